@@ -1,0 +1,151 @@
+//! The command line, and its help.
+
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand};
+use sparsescope::walk::{Names, WalkKind};
+use sparsescope::{ElementType, MemoryLimit, Scalar, Shape};
+
+const FORMAT_HELP: &str = "\
+A format is an encoding in any of MLIR's syntaxes, a bare map such as
+'(i, j) -> (j : dense, i : compressed)', or a preset in any letter case:
+dense coo csr csc dcsr dcsc csf bsr bsr:RxC ell dia 2:4";
+
+/// Shows the arrays that MLIR would store for a sparse tensor.
+#[derive(Parser)]
+#[command(version, after_help = format!("\
+Examples:
+  sparsescope info matrix.mtx
+  sparsescope pack matrix.mtx --format csc
+  echo '[[1, 0], [0, 2]]' | sparsescope trace - --format dcsr
+  sparsescope encoding bsr:2x3
+
+{FORMAT_HELP}
+
+Exit status: 0 on success, 1 on bad input, 2 on bad usage."))]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Print one JSON object, for errors too
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Say what a file holds and how it was read
+    Info(Input),
+    /// Store a file in a format and print the arrays
+    #[command(after_help = FORMAT_HELP)]
+    Pack(Pack),
+    /// Check an encoding, and print it in today's and 2022's syntax
+    #[command(after_help = FORMAT_HELP)]
+    Encoding(Check),
+    /// Print the steps of a storage algorithm, for a small tensor
+    #[command(after_help = FORMAT_HELP)]
+    Trace(Trace),
+}
+
+#[derive(Args)]
+pub struct Input {
+    /// Matrix Market, FROSTT (.tns) or a literal, gzipped or not; - for standard input
+    pub file: PathBuf,
+    /// Read the input as if it had this name, such as x.tns for FROSTT on standard input
+    #[arg(long)]
+    pub name: Option<String>,
+    /// The most memory for entries and arrays, such as 500MB or 16GiB
+    #[arg(long, value_name = "SIZE", default_value = "8GiB", value_parser = memory_limit)]
+    pub max_memory: MemoryLimit,
+}
+
+#[derive(Args)]
+pub struct Stored {
+    #[command(flatten)]
+    pub input: Input,
+    /// The encoding or preset to store the tensor in
+    #[arg(short, long, allow_hyphen_values = true)]
+    pub format: String,
+    /// The element type: f64, f32, f16, bf16, i64, i32, i16, i8, complex<f64> or complex<f32>
+    /// [default: the file's own]
+    #[arg(short = 't', long = "type", value_name = "TYPE")]
+    #[allow(rustdoc::invalid_html_tags)]
+    pub element: Option<ElementType>,
+    /// For a structured[n, m] level, keep only the n largest entries of each group
+    #[arg(long)]
+    pub keep_largest: bool,
+}
+
+#[derive(Args)]
+pub struct Pack {
+    #[command(flatten)]
+    pub stored: Stored,
+    /// Print the sizes without the arrays
+    #[arg(long)]
+    pub summary: bool,
+    /// Print every slot, not only the first 40 of each array (JSON always has them all)
+    #[arg(long, conflicts_with = "summary")]
+    pub all: bool,
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// The encoding or preset
+    pub format: String,
+    /// Check it as part of this tensor type, such as 4x?xf32
+    #[arg(long, value_name = "TYPE")]
+    pub tensor: Option<String>,
+}
+
+#[derive(Args)]
+pub struct Trace {
+    #[command(flatten)]
+    pub stored: Stored,
+    /// The algorithm
+    #[arg(short, long, default_value = "build", value_parser = one_of::<WalkKind>(WalkKind::ALL.map(WalkKind::key)))]
+    pub walk: WalkKind,
+    /// The cell to locate, to set, or to insert last, counted from 0, such as 3,4
+    #[arg(long, value_delimiter = ',', value_name = "I,J")]
+    pub cell: Option<Vec<u64>>,
+    /// The value to set or insert [default: 9]
+    #[arg(long, allow_hyphen_values = true)]
+    pub value: Option<Scalar>,
+    /// The row to scan, counted from 0 [default: the fullest]
+    #[arg(long, group = "scanned")]
+    pub row: Option<u64>,
+    /// The column to scan
+    #[arg(long, group = "scanned")]
+    pub column: Option<u64>,
+    /// The slice to scan, at any rank: 2=0 is coordinate 0 of dimension 2
+    #[arg(long, group = "scanned", value_name = "DIM=AT", value_parser = slice)]
+    pub slice: Option<(usize, u64)>,
+    /// The format to convert to [default: CSC for a matrix]
+    #[arg(long, value_name = "FORMAT")]
+    pub to: Option<String>,
+    /// Walk through only the first cells of a big tensor, such as 8x8
+    #[arg(long, value_name = "SHAPE")]
+    pub corner: Option<Shape>,
+    /// The arrays' names: pointers and indices, positions and coordinates, or indptr and indices
+    #[arg(long, default_value = "classic", value_parser = one_of::<Names>(Names::ALL.map(Names::key)))]
+    pub names: Names,
+    /// Show coordinates from 1
+    #[arg(long)]
+    pub from_one: bool,
+}
+
+fn one_of<T>(keys: impl IntoIterator<Item = &'static str>) -> impl TypedValueParser<Value = T>
+where
+    T: std::str::FromStr<Err = sparsescope::Error> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(keys).try_map(|key| key.parse::<T>())
+}
+
+fn memory_limit(text: &str) -> Result<MemoryLimit, String> {
+    text.parse().map(|size: bytesize::ByteSize| MemoryLimit(size.as_u64()))
+}
+
+fn slice(text: &str) -> Result<(usize, u64), &'static str> {
+    let parsed =
+        text.split_once('=').and_then(|(dim, at)| Some((dim.parse().ok()?, at.parse().ok()?)));
+    parsed.ok_or("expected a dimension's number and a coordinate, such as 2=0")
+}

@@ -1,0 +1,297 @@
+//! Lines of coordinates and a value: the body of both Matrix Market and FROSTT.
+//!
+//! Blocks of lines are parsed in parallel while the next are read. A quick path takes the plain
+//! lines that make up nearly every file; any other line goes to the careful one, which alone
+//! decides what is an error.
+
+use std::ops::Range;
+
+use num_complex::Complex64;
+
+use super::lines::{Text, check_line, fields, line_len, next_line, whole_number};
+use crate::error::{Error, Result, quoted, refuse};
+use crate::limits::{MAX_RANK, MAX_SIZE, MemoryLimit};
+use crate::parallel;
+use crate::tensor::{Chunk, ChunkWriter, ElementType, Scalar, parse_real};
+use crate::words::{count, grouped};
+
+/// What each line of a body must look like.
+pub(super) struct Body<'a> {
+    /// The format's name, for messages.
+    pub format: &'static str,
+    pub comment: u8,
+    /// The size of each dimension that a line gives a coordinate for, where it is known.
+    pub sizes: &'a [Option<u64>],
+    /// The numbers after the coordinates: none for a pattern, two for a complex value.
+    pub value_fields: usize,
+    /// The least type of the values.
+    pub element: ElementType,
+    /// Whether a value written like `1.0` makes the tensor `f64`, although it is whole.
+    pub spelling_counts: bool,
+    /// For a symmetric matrix, the value of an entry's mirror image.
+    pub mirror: Option<fn(Scalar) -> Scalar>,
+    /// The number of lines that the header promises.
+    pub promised: Option<u64>,
+}
+
+/// The entries of a body.
+pub(super) struct Entries {
+    pub chunks: Vec<Chunk>,
+    pub element: ElementType,
+    /// The number of entry lines, which leaves out mirror images.
+    pub listed: u64,
+}
+
+struct Parsed {
+    chunk: Chunk,
+    listed: u64,
+    lines: u64,
+    saw_real: bool,
+}
+
+impl Body<'_> {
+    pub fn read(&self, mut text: Text, limit: MemoryLimit) -> Result<Entries> {
+        let mut entries = Entries { chunks: Vec::new(), element: self.element, listed: 0 };
+        let (mut lines, mut bytes) = (text.lines_taken, 0);
+        let (mut wave, mut next) = (vec![Vec::new()], Vec::new());
+        text.block(&mut wave[0])?;
+        while !wave.is_empty() {
+            let mut results = Vec::new();
+            let mut parse_wave = || {
+                results = parallel::map(wave.iter().collect(), |block| self.parse(block, u64::MAX))
+            };
+            let more = if text.is_spent() {
+                parse_wave();
+                next.clear();
+                Ok(())
+            } else {
+                parallel::overlap(parse_wave, || read_wave(&mut text, &mut next))
+            };
+            for (block, parsed) in wave.iter().zip(results) {
+                let room = self.promised.map_or(u64::MAX, |promised| promised - entries.listed);
+                // Only now is it known how many entries the block may hold.
+                let parsed = match parsed {
+                    Ok(parsed) if parsed.listed <= room => Ok(parsed),
+                    _ => self.parse(block, room),
+                };
+                let parsed = parsed.map_err(|error| error.after_lines(lines))?;
+                (lines, bytes) = (lines + parsed.lines, bytes + parsed.chunk.bytes());
+                limit.admit("the entries read so far", bytes.into())?;
+                let spelled = if parsed.saw_real && self.spelling_counts {
+                    ElementType::F64
+                } else {
+                    ElementType::I64
+                };
+                entries.element = entries.element.join(parsed.chunk.values.element()).join(spelled);
+                entries.listed += parsed.listed;
+                entries.chunks.push(parsed.chunk);
+            }
+            more?;
+            std::mem::swap(&mut wave, &mut next);
+        }
+        if let Some(promised) = self.promised.filter(|promised| *promised > entries.listed) {
+            let (promised, listed) = (count(promised, "entry"), grouped(entries.listed));
+            refuse!(
+                "the header promises {promised}, but the file ends after {listed}; was it cut short?"
+            );
+        }
+        Ok(entries)
+    }
+
+    /// Parses a block that may hold at most `room` entries.
+    fn parse(&self, block: &[u8], room: u64) -> Result<Parsed> {
+        let rank = self.sizes.len();
+        let mut bounds = [0; MAX_RANK];
+        bounds
+            .iter_mut()
+            .zip(self.sizes)
+            .for_each(|(bound, size)| *bound = size.unwrap_or(MAX_SIZE));
+        let (mut cell, bounds) = ([0; MAX_RANK], &bounds[..rank]);
+        let cell = &mut cell[..rank];
+        let mut writer = ChunkWriter::with_capacity(rank, block.len() / (4 * rank + 8));
+        let (mut at, mut lines, mut listed, mut saw_real) = (0, 0, 0, false);
+        while at < block.len() {
+            let start = at;
+            let value;
+            (value, at) = match self.quick_line(block, at, bounds, cell, writer.is_inexact()) {
+                Some((value, next)) => (Some(value), next),
+                None => {
+                    let end = at + line_len(&block[at..]);
+                    (self.careful_line(block, at..end, cell)?, next_line(block, end))
+                }
+            };
+            lines += 1;
+            let Some(value) = value else { continue };
+            if listed == room {
+                let promised = count(self.promised.unwrap_or_default(), "entry");
+                return Err(Error::new(format!(
+                    "the header promises {promised}, and this is one more"
+                ))
+                .at(block, start..at));
+            }
+            listed += 1;
+            saw_real |= matches!(value, Scalar::Real(_));
+            writer.push(cell, value);
+            if let (Some(mirror), &mut [row, column]) = (self.mirror, &mut *cell)
+                && row != column
+            {
+                writer.push(&[column, row], mirror(value));
+            }
+        }
+        Ok(Parsed { chunk: writer.finish(), listed, lines, saw_real })
+    }
+
+    /// The value of a plain line, and where the next line starts.
+    #[inline(always)]
+    fn quick_line(
+        &self,
+        text: &[u8],
+        mut at: usize,
+        bounds: &[u64],
+        cell: &mut [u64],
+        inexact: bool,
+    ) -> Option<(Scalar, usize)> {
+        for (coordinate, bound) in cell.iter_mut().zip(bounds) {
+            let index;
+            (index, at) = digits(text, skip_spaces(text, at))?;
+            *coordinate = index.wrapping_sub(1);
+            if *coordinate >= *bound {
+                return None;
+            }
+        }
+        let real = |at: usize| {
+            let (real, len) = fast_float2::parse_partial::<f64, _>(&text[at..]).ok()?;
+            text.get(at + len)?.is_ascii_whitespace().then_some((real, at + len))
+        };
+        let start = skip_spaces(text, at);
+        let (value, end) = match self.value_fields {
+            0 => (Scalar::Int(1), start),
+            1 => {
+                let negative = text.get(start) == Some(&b'-');
+                match (!inexact).then(|| digits(text, start + usize::from(negative))).flatten() {
+                    Some((size, end)) => {
+                        (Scalar::Int(if negative { -(size as i64) } else { size as i64 }), end)
+                    }
+                    // A whole number of 19 digits has to be read exactly.
+                    None => real(start)
+                        .filter(|(real, _)| inexact || real.abs() < 9e15)
+                        .map(|(real, end)| (real.into(), end))?,
+                }
+            }
+            _ => {
+                let (re, middle) = real(start)?;
+                let (im, end) = real(skip_spaces(text, middle))?;
+                (Scalar::Complex(Complex64::new(re, im)), end)
+            }
+        };
+        let end = skip_spaces(text, end);
+        match text[end..] {
+            [b'\n', ..] => Some((value, end + 1)),
+            [b'\r', b'\n', ..] => Some((value, end + 2)),
+            _ => None,
+        }
+    }
+
+    /// The value of any line, or `None` for a comment or a blank line.
+    #[cold]
+    fn careful_line(
+        &self,
+        text: &[u8],
+        line: Range<usize>,
+        cell: &mut [u64],
+    ) -> Result<Option<Scalar>> {
+        check_line(text, line.clone())?;
+        let mut spans = fields(text, line.clone());
+        if spans.clone().next().is_none_or(|first| text[first.start] == self.comment) {
+            return Ok(None);
+        }
+        let found = spans.clone().count();
+        if found != cell.len() + self.value_fields {
+            let value = ["no value", "a value", "a real and an imaginary part"][self.value_fields];
+            let wanted = match cell.len() {
+                0 => value.to_owned(),
+                rank => format!("{} and {value}", count(rank as u64, "coordinate")),
+            };
+            return Err(Error::new(format!(
+                "expected {wanted}, found {}",
+                count(found as u64, "field")
+            ))
+            .at(text, line));
+        }
+        for ((dim, coordinate), span) in cell.iter_mut().enumerate().zip(&mut spans) {
+            *coordinate =
+                self.coordinate(dim, &text[span.clone()]).map_err(|error| error.at(text, span))?;
+        }
+        let mut parts = spans.map(|span| {
+            let token = &text[span.clone()];
+            let hint = if token.contains(&b',') { "; write it with a decimal point" } else { "" };
+            parse_real(token).ok_or_else(|| {
+                Error::new(format!("{} is not a number{hint}", quoted(token))).at(text, span)
+            })
+        });
+        Ok(Some(match (parts.next().transpose()?, parts.next().transpose()?) {
+            (Some(re), Some(im)) => {
+                Scalar::Complex(Complex64::new(re.to_complex().re, im.to_complex().re))
+            }
+            (value, _) => value.unwrap_or(Scalar::Int(1)),
+        }))
+    }
+
+    fn coordinate(&self, dim: usize, token: &[u8]) -> Result<u64> {
+        let name = if self.sizes.len() == 2 { ["row", "column"][dim] } else { "coordinate" };
+        match (whole_number(token), self.sizes[dim]) {
+            (None, _) => refuse!(
+                "expected a {name}, which is a whole number from 1, found {}",
+                quoted(token)
+            ),
+            (Some(0), _) => refuse!("{name} 0, but {} counts from 1", self.format),
+            (Some(index), Some(size)) if index > size => {
+                refuse!("{name} {index}, but the header gives a size of {size}")
+            }
+            (Some(index), _) if index > MAX_SIZE => {
+                refuse!("{name} {index} is beyond the limit of 2^62")
+            }
+            (Some(index), _) => Ok(index - 1),
+        }
+    }
+}
+
+/// Reads a few blocks for each thread, reusing the wave's buffers.
+fn read_wave(text: &mut Text, wave: &mut Vec<Vec<u8>>) -> Result<()> {
+    wave.resize(4 * parallel::threads() - 3, Vec::new());
+    wave.iter_mut().try_for_each(|block| text.block(block))?;
+    wave.retain(|block| !block.is_empty());
+    Ok(())
+}
+
+#[inline(always)]
+fn skip_spaces(text: &[u8], mut at: usize) -> usize {
+    while let Some(b' ' | b'\t') = text.get(at) {
+        at += 1;
+    }
+    at
+}
+
+/// A number of 1 to 15 digits that is followed by white space, and where it ends.
+///
+/// Eight bytes are classified and converted at once, so the number's length costs no branch.
+#[inline(always)]
+fn digits(text: &[u8], at: usize) -> Option<(u64, usize)> {
+    const EACH: u64 = u64::MAX / 0xff;
+    let eight = |at: usize| {
+        let digits = u64::from_le_bytes(*text.get(at..)?.first_chunk()?) ^ (EACH * u64::from(b'0'));
+        let len =
+            ((digits.wrapping_add(EACH * 0x76) | digits) & (EACH * 0x80)).trailing_zeros() / 8;
+        let digits = digits.checked_shl(64 - 8 * len).unwrap_or(0);
+        let pairs = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
+        let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
+        Some((fours.wrapping_mul(10_000 << 32 | 1) >> 32, len))
+    };
+    let (mut number, mut len) = eight(at)?;
+    if len == 8 {
+        let (rest, more) = eight(at + 8)?;
+        (number, len) = (number * 10u64.pow(more) + rest, len + more);
+    }
+    let end = at + len as usize;
+    ((1..16).contains(&len) && text[end].is_ascii_whitespace()).then_some((number, end))
+}

@@ -1,0 +1,13 @@
+//! The door to the engine: the document that a page shows, its edits, and the worker's requests.
+
+mod desk;
+mod document;
+mod examples;
+mod history;
+mod picture;
+
+pub use desk::{Built, Desk, Input, Opened, Recipe, Request, Response, Window};
+pub use document::{Document, Edit, Source, Tab, View};
+pub use examples::{EXAMPLES, Example};
+pub use history::History;
+pub use picture::{Appraisal, Picture};

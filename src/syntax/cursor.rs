@@ -1,0 +1,200 @@
+//! MLIR's tokens, read on demand: `4x?xf32` and `d0-1` split differently depending on where they are.
+
+use std::ops::Range;
+
+use winnow::Parser;
+use winnow::ascii::{digit0, digit1, hex_digit1, multispace1, till_line_ending};
+use winnow::combinator::{alt, delimited, opt, repeat};
+use winnow::error::EmptyError;
+use winnow::token::{one_of, take_till, take_while};
+
+use crate::error::{Error, Result, quoted};
+use crate::limits::MAX_NESTING;
+
+/// Something parsed, and the bytes that it came from.
+pub(crate) type Spanned<T> = (T, Range<usize>);
+
+type Lexed<'a> = winnow::Result<&'a str, EmptyError>;
+
+/// A place in a text. It always rests on a token: spaces and comments are skipped.
+#[derive(Clone)]
+pub(crate) struct Cursor<'a> {
+    text: &'a str,
+    rest: &'a str,
+    /// Where the last token ended.
+    end: usize,
+    depth: usize,
+}
+
+impl<'a> Cursor<'a> {
+    pub fn new(text: &'a str) -> Self {
+        let mut cursor = Self { text, rest: text, end: 0, depth: 0 };
+        cursor.advance(0);
+        cursor
+    }
+
+    pub fn offset(&self) -> usize {
+        self.text.len() - self.rest.len()
+    }
+
+    pub fn at_end(&self) -> bool {
+        self.rest.is_empty()
+    }
+
+    pub fn sees(&self, punctuation: &str) -> bool {
+        self.rest.starts_with(punctuation)
+    }
+
+    pub fn eat(&mut self, punctuation: &str) -> bool {
+        let found = self.sees(punctuation);
+        if found {
+            self.advance(punctuation.len());
+        }
+        found
+    }
+
+    pub fn expect(&mut self, punctuation: &str) -> Result<()> {
+        if self.eat(punctuation) { Ok(()) } else { Err(self.expected(&format!("`{punctuation}`"))) }
+    }
+
+    pub fn peek_word(&self) -> Option<&'a str> {
+        word(&mut { self.rest }).ok()
+    }
+
+    pub fn eat_word(&mut self, word: &str) -> bool {
+        self.peek_word() == Some(word) && self.eat(word)
+    }
+
+    /// A bare identifier. `what` names it in the error.
+    pub fn word(&mut self, what: &str) -> Result<Spanned<&'a str>> {
+        self.token(word, what)
+    }
+
+    /// The inside of a quoted string.
+    pub fn string(&mut self, what: &str) -> Result<Spanned<&'a str>> {
+        self.token(|rest| delimited('"', take_till(0.., ['"', '\n']), '"').parse_next(rest), what)
+    }
+
+    pub fn sees_digit(&self) -> bool {
+        self.rest.starts_with(|first: char| first.is_ascii_digit())
+    }
+
+    /// The text of an unsigned integer or floating-point literal.
+    pub fn number(&mut self, what: &str) -> Result<Spanned<&'a str>> {
+        self.token(number, what)
+    }
+
+    /// Decimal digits alone, as in a shape, where `0x4` is not hexadecimal.
+    pub fn digits(&mut self, what: &str) -> Result<Spanned<&'a str>> {
+        self.token(|rest| digit1(rest), what)
+    }
+
+    /// A decimal or hexadecimal integer without a sign.
+    pub fn unsigned(&mut self, what: &str) -> Result<i64> {
+        let (text, span) = self.number(what)?;
+        let parsed = match text.strip_prefix("0x") {
+            Some(hex) => i64::from_str_radix(hex, 16),
+            None => text.parse(),
+        };
+        parsed.map_err(|_| self.error(span, format!("expected {what}, found {}", quoted(text))))
+    }
+
+    pub fn integer(&mut self, what: &str) -> Result<i64> {
+        let sign = if self.eat("-") { -1 } else { 1 };
+        Ok(sign * self.unsigned(what)?)
+    }
+
+    /// Items with commas between them, inside a pair of brackets.
+    pub fn list<T>(
+        &mut self,
+        [open, close]: [&str; 2],
+        mut item: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        self.expect(open)?;
+        let mut items = Vec::new();
+        while !self.eat(close) {
+            if !items.is_empty() && !self.eat(",") {
+                return Err(self.expected(&format!("`,` or `{close}`")));
+            }
+            items.push(item(self)?);
+        }
+        Ok(items)
+    }
+
+    pub fn spanned<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<Spanned<T>> {
+        let start = self.offset();
+        let parsed = parse(self)?;
+        Ok((parsed, self.since(start)))
+    }
+
+    /// The bytes from `start` to the end of the last token.
+    pub fn since(&self, start: usize) -> Range<usize> {
+        start..self.end.max(start)
+    }
+
+    /// Runs a parser that may call itself, refusing input that would exhaust the stack.
+    pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.depth == MAX_NESTING {
+            return Err(
+                self.error(self.next_span(), format!("nesting is limited to {MAX_NESTING} deep"))
+            );
+        }
+        self.depth += 1;
+        let parsed = parse(self);
+        self.depth -= 1;
+        parsed
+    }
+
+    pub fn error(&self, span: Range<usize>, message: impl Into<String>) -> Error {
+        Error::new(message).at(self.text.as_bytes(), span)
+    }
+
+    /// The error for a token other than `what`.
+    pub fn expected(&self, what: &str) -> Error {
+        let span = self.next_span();
+        if self.at_end() {
+            return self.error(span, format!("expected {what}, but the text ends here"));
+        }
+        self.error(span.clone(), format!("expected {what}, found {}", quoted(&self.text[span])))
+    }
+
+    /// The next token, or at the end of the text the last character.
+    fn next_span(&self) -> Range<usize> {
+        let Some(first) = self.rest.chars().next() else {
+            return self.text.floor_char_boundary(self.end.saturating_sub(1))..self.end;
+        };
+        let token = alt((word, number)).parse_next(&mut { self.rest });
+        self.offset()..self.offset() + token.map_or(first.len_utf8(), str::len)
+    }
+
+    fn token(
+        &mut self,
+        lex: fn(&mut &'a str) -> Lexed<'a>,
+        what: &str,
+    ) -> Result<Spanned<&'a str>> {
+        let (start, mut rest) = (self.offset(), self.rest);
+        let token = lex(&mut rest).map_err(|_| self.expected(what))?;
+        self.advance(self.rest.len() - rest.len());
+        Ok((token, self.since(start)))
+    }
+
+    fn advance(&mut self, bytes: usize) {
+        self.rest = &self.rest[bytes..];
+        self.end = self.offset();
+        // Text copied from a web page often has no-break spaces.
+        let gap = alt((multispace1, "\u{a0}", ("//", till_line_ending).take()));
+        let _: winnow::Result<(), EmptyError> = repeat(0.., gap).parse_next(&mut self.rest);
+    }
+}
+
+fn word<'a>(rest: &mut &'a str) -> Lexed<'a> {
+    let first = one_of(|c: char| c.is_ascii_alphabetic() || c == '_');
+    let more = take_while(0.., |c: char| c.is_ascii_alphanumeric() || "_$.".contains(c));
+    (first, more).take().parse_next(rest)
+}
+
+fn number<'a>(rest: &mut &'a str) -> Lexed<'a> {
+    let exponent = (one_of(['e', 'E']), opt(one_of(['+', '-'])), digit1);
+    let decimal = (digit1, opt(('.', digit0, opt(exponent))));
+    alt((("0x", hex_digit1).take(), decimal.take())).parse_next(rest)
+}

@@ -1,0 +1,153 @@
+//! An array of values whose element type is data.
+
+use std::ops::Range;
+
+use num_complex::Complex64;
+
+use super::{ElementType, Scalar};
+
+/// Values of one element type.
+///
+/// Each is held as the bits of the `i64` or `f64` that equals it, so sorting and building move
+/// plain words whatever the type, and all zero bits are a zero.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Values {
+    element: ElementType,
+    words: Vec<u64>,
+    /// The imaginary parts; empty unless the type is complex.
+    imaginary: Vec<u64>,
+}
+
+impl Values {
+    pub(crate) fn with_capacity(element: ElementType, len: usize) -> Self {
+        let imaginary = Vec::with_capacity(if element.is_complex() { len } else { 0 });
+        Self { element, words: Vec::with_capacity(len), imaginary }
+    }
+
+    pub(crate) fn new(element: ElementType) -> Self {
+        Self::with_capacity(element, 0)
+    }
+
+    /// Values of a type that is not complex, from the bits of each.
+    pub(crate) fn from_words(element: ElementType, words: Vec<u64>) -> Self {
+        Self { element, words, imaginary: Vec::new() }
+    }
+
+    /// How much of our own memory one value takes.
+    pub(crate) fn bytes_held(element: ElementType) -> u8 {
+        if element.is_complex() { 16 } else { 8 }
+    }
+
+    /// The type of every value.
+    pub fn element(&self) -> ElementType {
+        self.element
+    }
+
+    /// The number of values.
+    pub fn len(&self) -> usize {
+        self.words.len()
+    }
+
+    /// Whether there are no values.
+    pub fn is_empty(&self) -> bool {
+        self.words.is_empty()
+    }
+
+    /// The value in `slot`, which must exist.
+    #[inline]
+    pub fn get(&self, slot: usize) -> Scalar {
+        let word = self.words[slot];
+        match self.imaginary.get(slot) {
+            Some(im) => Scalar::Complex(Complex64::new(f64::from_bits(word), f64::from_bits(*im))),
+            None if self.element.is_integer() => Scalar::Int(word as i64),
+            None => Scalar::Real(f64::from_bits(word)),
+        }
+    }
+
+    /// Every value, in order.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Scalar> {
+        (0..self.len()).map(|slot| self.get(slot))
+    }
+
+    pub(crate) fn words(&self) -> &[u64] {
+        &self.words
+    }
+
+    pub(crate) fn zeros(&self) -> usize {
+        if self.element.is_complex() {
+            return self.iter().filter(|value| value.is_zero()).count();
+        }
+        let without_sign = u32::from(!self.element.is_integer());
+        self.words.iter().filter(|word| **word << without_sign == 0).count()
+    }
+
+    /// Appends a value that the type [holds](ElementType::hold) as it is.
+    #[inline]
+    pub(crate) fn push(&mut self, value: Scalar) {
+        let (word, imaginary) = bits(value);
+        self.words.push(word);
+        if let Some(imaginary) = imaginary {
+            self.imaginary.push(imaginary);
+        }
+    }
+
+    /// Overwrites `slot` with a value that the type holds as it is.
+    #[inline]
+    pub(crate) fn set(&mut self, slot: usize, value: Scalar) {
+        let (word, imaginary) = bits(value);
+        self.words[slot] = word;
+        if let Some(imaginary) = imaginary {
+            self.imaginary[slot] = imaginary;
+        }
+    }
+
+    /// Cuts the array to `len`, or fills it up with zeros.
+    #[inline]
+    pub(crate) fn resize(&mut self, len: usize) {
+        self.parts().for_each(|part| part.resize(len, 0));
+    }
+
+    /// Puts zeros in `slots`, moving what was there and after it to the right.
+    pub(crate) fn insert_zeros(&mut self, slots: Range<usize>) {
+        for part in self.parts() {
+            part.splice(slots.start..slots.start, std::iter::repeat_n(0, slots.len()));
+        }
+    }
+
+    /// Appends some values of another array of the same type.
+    pub(crate) fn extend_from(&mut self, other: &Self, slots: Range<usize>) {
+        for (part, more) in self.parts().zip([&other.words, &other.imaginary]) {
+            part.extend_from_slice(&more[slots.clone()]);
+        }
+    }
+
+    /// Writes each value of another array of the same type to its slot.
+    pub(crate) fn scatter(&mut self, slots: &[u64], other: &Self) {
+        for (part, words) in self.parts().zip([&other.words, &other.imaginary]) {
+            slots.iter().zip(words).for_each(|(slot, word)| part[*slot as usize] = *word);
+        }
+    }
+
+    /// The same values in another type, or the slot of the first that it cannot hold.
+    pub(crate) fn cast(&self, element: ElementType) -> Result<Self, usize> {
+        let mut cast = Self::with_capacity(element, self.len());
+        for (slot, value) in self.iter().enumerate() {
+            cast.push(element.hold(value).ok_or(slot)?);
+        }
+        Ok(cast)
+    }
+
+    fn parts(&mut self) -> impl Iterator<Item = &mut Vec<u64>> {
+        let count = 1 + usize::from(self.element.is_complex());
+        [&mut self.words, &mut self.imaginary].into_iter().take(count)
+    }
+}
+
+#[inline]
+fn bits(value: Scalar) -> (u64, Option<u64>) {
+    match value {
+        Scalar::Int(whole) => (whole as u64, None),
+        Scalar::Real(real) => (real.to_bits(), None),
+        Scalar::Complex(z) => (z.re.to_bits(), Some(z.im.to_bits())),
+    }
+}

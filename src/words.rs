@@ -1,0 +1,60 @@
+//! Numbers and lists as they are written in sentences.
+
+use std::fmt::Display;
+
+/// The items with `separator` between them.
+pub fn join<T: Display>(items: impl IntoIterator<Item = T>, separator: &str) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(separator)
+}
+
+/// The items as `(1, 2, 3)`.
+pub fn tuple<T: Display>(items: impl IntoIterator<Item = T>) -> String {
+    format!("({})", join(items, ", "))
+}
+
+/// A whole number with commas between its thousands, if it has more than four digits.
+pub fn grouped(number: impl Into<u128>) -> String {
+    let mut text = number.into().to_string();
+    if text.len() > 4 {
+        (1..text.len()).rev().skip(2).step_by(3).for_each(|at| text.insert(at, ','));
+    }
+    text
+}
+
+/// A number and its noun.
+///
+/// ```
+/// use sparsescope::words::count;
+/// assert_eq!(count(1u64, "entry"), "1 entry");
+/// assert_eq!(count(120_000u64, "entry"), "120,000 entries");
+/// ```
+pub fn count(number: impl Into<u128>, noun: &str) -> String {
+    let number = number.into();
+    let noun = match noun.strip_suffix("ry") {
+        _ if number == 1 => noun.to_owned(),
+        Some(stem) => format!("{stem}ries"),
+        None => format!("{noun}s"),
+    };
+    format!("{} {noun}", grouped(number))
+}
+
+/// A size in decimal units, to three digits. `u128::MAX` stands for a size that overflowed.
+///
+/// ```
+/// use sparsescope::words::bytes;
+/// assert_eq!([bytes(176), bytes(12_345), bytes(8_000_000_000_000)], ["176 B", "12.3 kB", "8 TB"]);
+/// ```
+pub fn bytes(size: u128) -> String {
+    if size < 10_000 {
+        return format!("{size} B");
+    }
+    if size == u128::MAX {
+        return "over 10^38 B".to_owned();
+    }
+    let rounded: f64 = format!("{:.2e}", size as f64).parse().unwrap_or_default();
+    let thousands = rounded.log10() as usize / 3;
+    match ["B", "kB", "MB", "GB", "TB", "PB", "EB"].get(thousands) {
+        Some(unit) => format!("{} {unit}", (rounded / 1e3f64.powi(thousands as i32)) as f32),
+        None => format!("{rounded:e} B"),
+    }
+}
