@@ -17,6 +17,8 @@ pub struct Error {
     pub place: Option<Box<Place>>,
     /// A fix that an interface can apply for the user.
     pub remedy: Option<Remedy>,
+    /// The name of the file or the text that was being read.
+    pub origin: Option<String>,
 }
 
 /// A stretch of one line of text.
@@ -54,7 +56,7 @@ pub(crate) use refuse;
 impl Error {
     /// An error with no place and no remedy.
     pub fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), place: None, remedy: None }
+        Self { message: message.into(), place: None, remedy: None, origin: None }
     }
 
     /// Places the error at the bytes `span` of `text`, which need not be valid UTF-8.
@@ -83,6 +85,11 @@ impl Error {
             place.line += lines;
         }
         self
+    }
+
+    /// Names the file or the text that was being read.
+    pub fn within(self, origin: &str) -> Self {
+        Self { origin: Some(origin.to_owned()), ..self }
     }
 
     pub(crate) fn offering(self, remedy: Remedy) -> Self {

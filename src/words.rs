@@ -58,3 +58,43 @@ pub fn bytes(size: u128) -> String {
         None => format!("{rounded:e} B"),
     }
 }
+
+/// The text with a capital first letter, unless it starts with a variable, as in `k = 2`.
+pub fn capitalised(text: &str) -> String {
+    match text.split_at_checked(1) {
+        Some((first, rest)) if text.split(' ').nth(1) != Some("=") => first.to_uppercase() + rest,
+        _ => text.to_owned(),
+    }
+}
+
+/// How a part of a sentence is set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Emphasis {
+    Plain,
+    Bold,
+    Code,
+}
+
+/// The parts of a sentence in which `**bold**` and `` `code` `` are marked as in Markdown.
+///
+/// ```
+/// use sparsescope::words::{Emphasis::*, emphasised};
+/// let parts: Vec<_> = emphasised("`2**3` is **8**").collect();
+/// assert_eq!(parts, [(Code, "2**3"), (Plain, " is "), (Bold, "8")]);
+/// ```
+pub fn emphasised(sentence: &str) -> impl Iterator<Item = (Emphasis, &str)> {
+    let parts = sentence.split('`').enumerate().flat_map(|(at, part)| {
+        let (marks, most) = match at % 2 {
+            0 => ([Emphasis::Plain, Emphasis::Bold], usize::MAX),
+            _ => ([Emphasis::Code; 2], 1),
+        };
+        marks.into_iter().cycle().zip(part.splitn(most, "**"))
+    });
+    parts.filter(|(_, text)| !text.is_empty())
+}
+
+/// The sentence without its marks.
+pub fn plain(sentence: &str) -> String {
+    emphasised(sentence).map(|(_, text)| text).collect()
+}

@@ -178,4 +178,13 @@ impl Property {
     pub fn name(self) -> &'static str {
         ["nonunique", "nonordered", "soa"][self as usize]
     }
+
+    /// What the keyword stands for.
+    pub fn meaning(self) -> &'static str {
+        match self {
+            Self::Nonunique => "A coordinate may repeat, so every entry has a position of its own",
+            Self::Nonordered => "Coordinates need not be sorted",
+            Self::Soa => "Structure of arrays: the level has a buffer of its own",
+        }
+    }
 }

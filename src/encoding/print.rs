@@ -46,6 +46,11 @@ impl Encoding {
         format!("{} : {}", self.spell_expr(level), self.spell_kind(level))
     }
 
+    /// The map alone, such as `(i, j) -> (i : dense, j : compressed)`.
+    pub fn spell_map(&self) -> String {
+        self.fields(" ", ", ")[0].replacen("map = ", "", 1)
+    }
+
     pub(super) fn spell_symbols(&self) -> String {
         if self.symbols.is_empty() {
             String::new()

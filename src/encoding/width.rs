@@ -27,6 +27,11 @@ impl Width {
         (self != Self::NATIVE).then_some(self.0)
     }
 
+    /// The same width, written as the native one if it has as many bits.
+    pub fn unstated_if_native(self) -> Self {
+        if self.bits() == Self::NATIVE.bits() { Self::NATIVE } else { self }
+    }
+
     /// The number of bits.
     pub fn bits(self) -> u8 {
         self.stated().unwrap_or(64)

@@ -3,9 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::rows::{self, Line};
-use super::{
-    CHARACTER, Form, Frame, Id, Look, Part, Scene, Text, Tone, value_characters, value_look,
-};
+use super::{CHARACTER, Form, Frame, Id, Look, Part, Scene, Text, Tone, value_characters};
 use crate::encoding::LevelKind;
 use crate::storage::Array::{Coordinates, Positions, Values};
 use crate::walk::{Item, Model, Row, Side, Subject, Token};
@@ -147,7 +145,7 @@ impl Layout<'_> {
         };
         let is_latest = self.latest.get(&item.token) == Some(&(item.written, row, slot));
         let look = match row {
-            Row::Stored(_, Values) => value_look(item.number, item.padding),
+            Row::Stored(_, Values) => Look::of_value(item.number, item.padding),
             Row::Stored(..) if item.padding => Look::Padding,
             Row::Stored(..) => Look::Solid,
             _ if !is_latest => Look::Spent,

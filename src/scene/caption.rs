@@ -3,7 +3,8 @@
 use super::links::slots_per_parent;
 use super::{Frame, rows};
 use crate::storage::Array::{Coordinates, Positions, Values};
-use crate::walk::{Model, Naming, Row, Subject, capitalised};
+use crate::walk::{Model, Naming, Row, Subject};
+use crate::words::capitalised;
 use crate::words::{count, join};
 
 /// Says what a subject is, with its exact number, in the marks of a step's sentence.

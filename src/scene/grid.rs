@@ -1,6 +1,6 @@
 //! The tensor as a grid of cells. Above rank 2 it is a set of slices over the leading dimensions.
 
-use super::{Form, Frame, Id, Look, Part, Scene, Text, Tone, value_look};
+use super::{Form, Frame, Id, Look, Part, Scene, Text, Tone};
 use crate::encoding::{Encoding, LevelExpr};
 use crate::storage::Array;
 use crate::tensor::{ElementType, Scalar, Tensor};
@@ -107,7 +107,7 @@ fn cells(tensor: &Tensor, frame: Option<Frame>) -> Vec<(Option<Scalar>, Look)> {
         *look = if pending || *look == Look::Pending {
             Look::Pending
         } else {
-            value_look(total, padding)
+            Look::of_value(total, padding)
         };
     };
     match frame {

@@ -21,7 +21,6 @@ pub use shape::{Form, Id, Look, Part, Scene, Shape, Text, Tone};
 pub use tree::tree;
 
 use crate::storage::Array;
-use crate::tensor::Scalar;
 use crate::walk::{Board, Model, Row, Side, Walk};
 
 /// One step of a walk.
@@ -69,13 +68,4 @@ fn value_characters(model: &Model) -> usize {
         .filter(|value| !value.is_zero())
         .map(|value| model.spell(value).to_string().len());
     lengths.try_fold(1, |longest, len| (len < most).then_some(len.max(longest))).unwrap_or(most)
-}
-
-/// How a value is drawn: stored zeros and padding each have a look of their own.
-fn value_look(value: Scalar, padding: bool) -> Look {
-    match () {
-        () if padding => Look::Padding,
-        () if value.is_zero() => Look::Zero,
-        () => Look::Solid,
-    }
 }

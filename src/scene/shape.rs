@@ -114,6 +114,17 @@ pub enum Look {
     Spent,
 }
 
+impl Look {
+    /// Stored zeros and padding each have a look of their own.
+    pub fn of_value(value: Scalar, padding: bool) -> Self {
+        match () {
+            () if padding => Self::Padding,
+            () if value.is_zero() => Self::Zero,
+            () => Self::Solid,
+        }
+    }
+}
+
 impl Scene {
     pub(super) fn add(&mut self, id: Id, (x, y): (f32, f32), form: Form, tone: Tone) -> &mut Shape {
         self.shapes.push_mut(Shape {
@@ -200,6 +211,16 @@ impl Shape {
                 [self.x + dx.min(0.0), self.y, self.x + dx.max(0.0), self.y + dy]
             }
             Form::Bracket { width } => around(width / 2.0, 20.0),
+        }
+    }
+
+    /// Whether the shape is worth painting for a view of this stretch. A curve that only passes
+    /// through is not: hundreds may, and they would show nothing but a smear.
+    pub fn is_seen_between(&self, from: f32, to: f32) -> bool {
+        let [left, _, right, _] = self.bounds();
+        match self.form {
+            Form::Curve { .. } => (from..=to).contains(&left) || (from..=to).contains(&right),
+            _ => left <= to && from <= right,
         }
     }
 

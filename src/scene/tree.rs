@@ -1,8 +1,6 @@
 //! The levels as a tree: a row of nodes for each level, and the values under the last.
 
-use super::{
-    CHARACTER, Form, Frame, Id, Look, Part, Scene, Text, Tone, value_characters, value_look,
-};
+use super::{CHARACTER, Form, Frame, Id, Look, Part, Scene, Text, Tone, value_characters};
 use crate::storage::{Array, Tree};
 use crate::walk::{Row, Subject, Token};
 
@@ -100,7 +98,7 @@ pub fn tree(frame: Frame, width: f32) -> Scene {
         let look = if frame.awaits(side, Array::Values, slot) {
             Look::Pending
         } else {
-            value_look(item.number, item.padding)
+            Look::of_value(item.number, item.padding)
         };
         let edge = Form::Curve { dx: 0.0, dy: y_of(depth) - radius - top };
         scene

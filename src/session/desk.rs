@@ -103,6 +103,8 @@ pub struct Window {
     pub start: u64,
     /// Each slot's number, and whether it is padding.
     pub slots: Vec<(crate::Scalar, bool)>,
+    /// Whether the numbers are coordinates that may be shown from 1.
+    pub counts_cells: bool,
 }
 
 impl Window {
@@ -123,6 +125,7 @@ impl Window {
             len,
             start,
             slots: (start..len.min(start.saturating_add(Self::SLOTS))).map(slot).collect(),
+            counts_cells: matches!(array, Array::Coordinates(level) if storage.encoding().levels()[level].expr.dim().is_some()),
         }
     }
 }

@@ -50,6 +50,16 @@ pub enum Tab {
     Compare,
 }
 
+impl Tab {
+    /// Every tab, in order.
+    pub const ALL: [Self; 2] = [Self::Storage, Self::Compare];
+
+    /// The tab's name on the page.
+    pub fn title(self) -> &'static str {
+        ["Storage", "Compare formats"][self as usize]
+    }
+}
+
 /// A tensor as the page knows it: whole if it has few entries, or else by how to get it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Source {
@@ -143,6 +153,13 @@ impl Document {
     /// The type that values are stored as.
     pub fn stored_element(&self) -> ElementType {
         self.element.unwrap_or(self.source.element)
+    }
+
+    /// Whether both documents give the same arrays and the same walk.
+    pub fn pictures_alike(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.source, &other.source)
+            && (&self.encoding, self.element) == (&other.encoding, other.element)
+            && (&self.view.plan, self.view.naming) == (&other.view.plan, other.view.naming)
     }
 
     /// The document after an edit.

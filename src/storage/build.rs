@@ -3,7 +3,7 @@
 //! The builder takes entries in batches and runs each level over the whole batch. Big batches make
 //! it fast, and batches of one are the entry-by-entry walk.
 
-use super::levels::{Format, Run, with_format};
+use super::levels::{Format, Misfit, Run, with_format};
 use super::{Array, CoordinateList, Cost, Event, Observer, Storage};
 use crate::encoding::{LevelKind, LevelMap};
 use crate::error::Result;
@@ -138,7 +138,14 @@ impl Builder {
             self.storage.pad_values(parents, observer);
             return Ok(());
         }
-        let occupied = self.storage.levels[level].coordinates.len();
+        let (map, occupied) = (&self.storage.map, self.storage.levels[level].coordinates.len());
+        // A missing position is reported here, before a level below could blame it as a parent.
+        if map.kind(level) == LevelKind::Singleton
+            && !map.pads_with_filler(level)
+            && occupied < parents
+        {
+            return Err(self.storage.misfit(level, Misfit::Childless(occupied)));
+        }
         let count = with_format!(self.storage.map, level, |format| format
             .count(parents.into(), occupied.into()));
         self.close(level + 1, count as u64, observer)?;

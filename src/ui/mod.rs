@@ -1,1 +1,62 @@
-//! The page.
+//! The page. Components draw what the session holds and send it [actions](app::Action).
+
+mod app;
+mod cells;
+mod compare;
+mod drawing;
+mod format;
+mod header;
+mod large;
+mod painter;
+mod remote;
+mod source;
+mod stage;
+mod state;
+mod timeline;
+mod walk;
+mod widgets;
+
+use std::ops::Deref;
+use std::rc::Rc;
+
+pub use app::App;
+pub use remote::serve;
+
+/// A shared value that equals only itself, so that props are compared without reading it.
+#[derive(Debug, Default)]
+struct Same<T>(Rc<T>);
+
+impl<T> Same<T> {
+    fn new(value: T) -> Self {
+        Self(Rc::new(value))
+    }
+}
+
+impl<T> Clone for Same<T> {
+    fn clone(&self) -> Self {
+        Self(Rc::clone(&self.0))
+    }
+}
+
+impl<T> PartialEq for Same<T> {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl<T> Deref for Same<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+/// A closure that owns clones of the named values: `with!(a, b => |event| ...)`.
+macro_rules! with {
+    ($($name:ident),* => $closure:expr) => {{
+        $(let $name = $name.clone();)*
+        $closure
+    }};
+}
+use with;

@@ -3,11 +3,12 @@
 use super::code::{Author, Line};
 use super::script::{Models, Script};
 use super::writing::Writer;
-use super::{Item, Model, Plan, Row, Side, Token, build, capitalised, listing, model};
+use super::{Item, Model, Plan, Row, Side, Token, build, listing, model};
 use crate::error::Result;
 use crate::limits::MemoryLimit;
 use crate::storage::Array::{Coordinates, Positions, Values};
 use crate::storage::{CoordinateList, Detour, Event};
+use crate::words::capitalised;
 use crate::words::count;
 
 pub(super) fn narrate(script: &mut Script, source: Model, plan: &Plan) -> Result<Models> {

@@ -21,9 +21,9 @@ mod writing;
 use std::ops::Range;
 
 pub use board::{Board, Delta, EntryId, Item, Row, Side, Subject, Token};
-pub use model::{MAX_ENTRIES, Model, corner_of, fits_arrays, fits_tensor};
+pub use model::{LIMITS, MAX_ENTRIES, Model, corner_of, fits_arrays, fits_tensor};
+pub(crate) use names::variable;
 pub use names::{Names, Naming};
-pub(crate) use names::{capitalised, variable};
 pub use plan::{Plan, WalkKind};
 
 use self::script::Script;
@@ -160,6 +160,6 @@ impl Walk {
 impl Step {
     /// The sentence without its marks.
     pub fn plain(&self) -> String {
-        self.sentence.replace("**", "").replace('`', "")
+        crate::words::plain(&self.sentence)
     }
 }

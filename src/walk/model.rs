@@ -14,6 +14,8 @@ pub const MAX_ENTRIES: usize = 1024;
 const MAX_SIDE: u64 = 64;
 const MAX_CELLS: u128 = 4096;
 const MAX_SLOTS: u128 = 20_000;
+/// Those limits in words.
+pub const LIMITS: &str = "64 per dimension, 4096 cells, 1024 entries and 20,000 slots";
 
 /// Whether a tensor is small enough to draw whole and to walk through.
 pub fn fits_tensor(tensor: &Tensor) -> bool {
@@ -46,8 +48,7 @@ pub fn fits_arrays(cost: &Cost) -> bool {
 
 pub(super) fn too_big(tensor: &Tensor) -> String {
     format!(
-        "a {} tensor of {} is too big to walk through: the limits are {MAX_SIDE} per dimension, \
-         {MAX_CELLS} cells and {MAX_ENTRIES} entries",
+        "a {} tensor of {} is too big to walk through: the limits are {LIMITS}",
         tensor.shape(),
         count(tensor.len() as u64, "entry"),
     )

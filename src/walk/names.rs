@@ -5,6 +5,7 @@ use std::str::FromStr;
 use crate::encoding::{Encoding, LevelExpr, LevelKind};
 use crate::error::{Error, Result, quoted};
 use crate::storage::Array;
+use crate::tensor::Shape;
 use crate::words::tuple;
 
 /// Whose names the arrays go by.
@@ -88,6 +89,20 @@ impl Naming {
         tuple(cell.iter().map(|at| self.index(*at)))
     }
 
+    /// Reads a cell of `shape` as it would be shown.
+    pub fn read_cell(self, text: &str, shape: &Shape) -> Result<Vec<u64>> {
+        let numbers = text.split([',', ' ', '(', ')']).filter(|number| !number.is_empty());
+        let index = |number: &str| number.parse::<u64>().ok()?.checked_sub(self.index(0));
+        let cell: Option<Vec<u64>> = numbers.map(index).collect();
+        cell.filter(|cell| shape.contains(cell)).ok_or_else(|| {
+            let first = self.cell(&vec![0; shape.rank()]);
+            Error::new(format!(
+                "{} is not a cell of a {shape} tensor, whose first is {first}",
+                quoted(text)
+            ))
+        })
+    }
+
     /// A level coordinate, as shown. A diagonal is a distance and ELL's -1 is a mark, so they stay.
     pub fn coordinate(self, encoding: &Encoding, level: usize, coordinate: i64) -> i64 {
         let counts =
@@ -133,13 +148,5 @@ pub fn variable(encoding: &Encoding, level: usize) -> String {
         LevelExpr::Offset(dim, _) => format!("{}o", encoding.dims()[dim]),
         LevelExpr::Diagonal(..) => "diag".to_owned(),
         LevelExpr::Count(_) | LevelExpr::Other(_) => "place".to_owned(),
-    }
-}
-
-/// The text with a capital first letter, unless it starts with a variable, as in `k = 2`.
-pub fn capitalised(text: &str) -> String {
-    match text.split_at_checked(1) {
-        Some((first, rest)) if text.split(' ').nth(1) != Some("=") => first.to_uppercase() + rest,
-        _ => text.to_owned(),
     }
 }

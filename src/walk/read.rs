@@ -3,10 +3,11 @@
 use super::code::{Author, Line};
 use super::reading::{Reader, reads};
 use super::script::{Models, Script};
-use super::{EntryId, Model, Plan, Row, Side, Subject, capitalised, listing};
+use super::{EntryId, Model, Plan, Row, Side, Subject, listing};
 use crate::error::Result;
 use crate::storage::{Event, Storage};
 use crate::tensor::Scalar;
+use crate::words::capitalised;
 use crate::words::{count, join};
 
 /// MLIR's `toCOO`.

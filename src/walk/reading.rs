@@ -2,10 +2,11 @@
 
 use super::code::Line;
 use super::script::Script;
-use super::{Model, Row, Side, Step, Subject, capitalised};
+use super::{Model, Row, Side, Step, Subject};
 use crate::encoding::LevelKind;
 use crate::storage::Array::{self, Coordinates, Positions, Values};
 use crate::storage::Event;
+use crate::words::capitalised;
 use crate::words::count;
 
 /// The array reads that an event stands for.

@@ -5,11 +5,12 @@ use std::ops::Range;
 
 use super::code::Line;
 use super::script::Script;
-use super::{Item, Model, Row, Side, Step, Subject, capitalised};
+use super::{Item, Model, Row, Side, Step, Subject};
 use crate::encoding::LevelKind;
 use crate::storage::Array::{self, Coordinates, Positions, Values};
 use crate::storage::Event;
 use crate::tensor::Scalar;
+use crate::words::capitalised;
 use crate::words::{count, join};
 
 /// Describes the builder's events. `model` is the storage that they end in.
@@ -52,7 +53,7 @@ impl<'a> Writer<'a> {
             }
             Event::Appended { level, position, coordinate } => match &mut self.waiting {
                 Some(waiting) => {
-                    drop(waiting.insert(position as usize, map.signed(level, coordinate)))
+                    waiting.insert(position as usize, map.signed(level, coordinate));
                 }
                 None => {
                     self.append(script, level, position as usize, map.signed(level, coordinate))

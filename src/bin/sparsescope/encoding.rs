@@ -5,14 +5,18 @@ use sparsescope::encoding::{Preset, Spelling};
 use sparsescope::syntax::TensorType;
 
 use crate::args::Check;
-use crate::output::{Outcome, Output, within};
+use crate::output::{Outcome, Output};
 
 pub fn run(args: &Check, output: &mut Output) -> Outcome {
-    let tensor: Option<TensorType> =
-        args.tensor.as_deref().map(str::parse).transpose().map_err(within("--tensor"))?;
+    let tensor: Option<TensorType> = args
+        .tensor
+        .as_deref()
+        .map(str::parse)
+        .transpose()
+        .map_err(|error: sparsescope::Error| error.within("--tensor"))?;
     let rank = tensor.as_ref().map(|tensor| tensor.sizes.len());
     let Spelling { encoding, objection, .. } =
-        Spelling::parse(&args.format, rank).map_err(within("<encoding>"))?;
+        Spelling::parse(&args.format, rank).map_err(|error| error.within("<encoding>"))?;
     if let Some(tensor) = &tensor {
         encoding.check_type(tensor)?;
     }

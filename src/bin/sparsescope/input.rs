@@ -5,29 +5,29 @@ use std::fs::File;
 use sparsescope::encoding::Spelling;
 use sparsescope::io::{self, Loaded};
 use sparsescope::storage::keep_largest;
-use sparsescope::{ElementType, Encoding, Error};
+use sparsescope::{ElementType, Encoding, Error, Result};
 
 use crate::args::{Input, Stored};
-use crate::output::{Outcome, within};
 
 impl Input {
-    pub fn load(&self) -> Outcome<Loaded> {
+    pub fn load(&self) -> Result<Loaded> {
         let path = self.file.to_string_lossy();
         let name = self.name.as_deref().unwrap_or(&path);
         if path == "-" {
             return io::read(std::io::stdin().lock(), name, self.max_memory)
-                .map_err(within("<stdin>"));
+                .map_err(|error| error.within("<stdin>"));
         }
         let file = File::open(&self.file)
             .map_err(|error| Error::new(format!("cannot open {path}: {error}")))?;
-        io::read(file, name, self.max_memory).map_err(within(&path))
+        io::read(file, name, self.max_memory).map_err(|error| error.within(&path))
     }
 }
 
 impl Stored {
-    pub fn load(&self) -> Outcome<(Loaded, Encoding, ElementType)> {
+    pub fn load(&self) -> Result<(Loaded, Encoding, ElementType)> {
         // A mistyped format is reported before a big file is read.
-        let parse = |rank| Spelling::parse(&self.format, rank).map_err(within("--format"));
+        let parse =
+            |rank| Spelling::parse(&self.format, rank).map_err(|error| error.within("--format"));
         parse(None)?;
         let mut loaded = self.input.load()?;
         let spelling = parse(Some(loaded.tensor.shape().rank()))?;

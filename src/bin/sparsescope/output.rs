@@ -13,21 +13,15 @@ pub struct Output {
 }
 
 pub enum Failure {
-    /// Bad input, and the name of the text that its place is in.
-    Input(Error, String),
+    Input(Error),
     Output(io::Error),
 }
 
 pub type Outcome<T = ()> = Result<T, Failure>;
 
-/// Names the text that an error's place is in.
-pub fn within(origin: &str) -> impl Fn(Error) -> Failure {
-    move |error| Failure::Input(error, origin.to_owned())
-}
-
 impl From<Error> for Failure {
     fn from(error: Error) -> Self {
-        Self::Input(error, String::new())
+        Self::Input(error)
     }
 }
 
@@ -63,13 +57,13 @@ impl Output {
             Failure::Output(error) => {
                 writeln!(io::stderr(), "error: cannot write the result: {error}")
             }
-            Failure::Input(error, _) if self.json => {
+            Failure::Input(error) if self.json => {
                 let _ = self.object(
                     &json!({ "error": { "message": error.message, "line": error.line() } }),
                 );
                 self.stdout.flush()
             }
-            Failure::Input(error, origin) => writeln!(io::stderr(), "{}", render(error, origin)),
+            Failure::Input(error) => writeln!(io::stderr(), "{}", render(error)),
         };
     }
 }
@@ -90,11 +84,13 @@ impl Serialize for Number {
     }
 }
 
-fn render(error: &Error, origin: &str) -> String {
+fn render(error: &Error) -> String {
     let title = error.to_string();
     let mut group = Group::with_title(Level::ERROR.primary_title(&title));
     if let Some(place) = &error.place {
-        let snippet = Snippet::source(&place.quote).line_start(place.line as usize).path(origin);
+        let snippet = Snippet::source(&place.quote)
+            .line_start(place.line as usize)
+            .path(error.origin.as_deref());
         group = group.element(snippet.annotation(AnnotationKind::Primary.span(place.mark.clone())));
     }
     let help = error.remedy.map(|remedy| match remedy {

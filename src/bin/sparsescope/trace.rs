@@ -9,7 +9,7 @@ use sparsescope::words::join;
 use sparsescope::{Error, Shape};
 
 use crate::args::Trace;
-use crate::output::{Outcome, Output, within};
+use crate::output::{Outcome, Output};
 
 pub fn run(args: &Trace, output: &mut Output) -> Outcome {
     let (loaded, encoding, element) = args.stored.load()?;
@@ -34,7 +34,7 @@ pub fn run(args: &Trace, output: &mut Output) -> Outcome {
         .as_deref()
         .map(|text| Spelling::parse(text, Some(rank)))
         .transpose()
-        .map_err(within("--to"))?;
+        .map_err(|error| error.within("--to"))?;
     let plan = Plan {
         kind: args.walk,
         cell: args.cell.clone(),

@@ -1,0 +1,256 @@
+//! A scene on screen: it fits its panel, scrolls if it must, and can be pointed at.
+
+use std::rc::Rc;
+
+use wasm_bindgen::prelude::*;
+use web_sys::{Element, ResizeObserver};
+use yew::prelude::*;
+
+use super::painter::Painter;
+use crate::scene::{Lit, Scene, Shape};
+use crate::walk::Subject;
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub label: AttrValue,
+    /// Lays the scene out for a width. It is called again only when it or the width changes.
+    pub layout: Callback<f32, Scene>,
+    pub lit: Rc<Lit>,
+    /// What the pointer or the keyboard is on.
+    pub on_point: Callback<Option<Subject>>,
+    #[prop_or_default]
+    pub on_pick: Callback<Subject>,
+    /// Whether the page scrolls to what is lit, if the drawing is only partly on screen.
+    #[prop_or_default]
+    pub leads: bool,
+    /// A control that lies over one shape.
+    #[prop_or_default]
+    pub overlay: Option<(Subject, Html)>,
+}
+
+pub enum Message {
+    Resized,
+    Scrolled,
+    Point(Option<MouseEvent>),
+    Click(MouseEvent),
+    Key(KeyboardEvent),
+}
+
+#[derive(Default)]
+pub struct Drawing {
+    frame: NodeRef,
+    /// The element and the painter of the labels, and of the shapes.
+    layers: [(NodeRef, Painter); 2],
+    width: f32,
+    scroll: f32,
+    scene: Scene,
+    pointed: Option<Subject>,
+    /// Where the arrow keys go on from.
+    cursor: Option<Subject>,
+    /// Whether to scroll to what is lit.
+    reveal: bool,
+    observer: Option<(ResizeObserver, Closure<dyn Fn()>)>,
+}
+
+impl Component for Drawing {
+    type Message = Message;
+    type Properties = Props;
+
+    fn create(_: &Context<Self>) -> Self {
+        Self::default()
+    }
+
+    fn changed(&mut self, context: &Context<Self>, old: &Props) -> bool {
+        let props = context.props();
+        if props.layout != old.layout {
+            self.scene = props.layout.emit(self.width);
+            self.reveal = true;
+        }
+        self.reveal |= props.lit != old.lit && self.pointed.is_none();
+        true
+    }
+
+    fn update(&mut self, context: &Context<Self>, message: Message) -> bool {
+        let (props, Some(frame)) = (context.props(), self.frame.cast::<Element>()) else {
+            return false;
+        };
+        match message {
+            Message::Resized => {
+                let width = frame.client_width() as f32;
+                if std::mem::replace(&mut self.width, width) == width {
+                    return false;
+                }
+                (self.scene, self.reveal) = (props.layout.emit(width), true);
+                return true;
+            }
+            Message::Scrolled => {
+                self.scroll = frame.scroll_left() as f32;
+                self.paint(props);
+            }
+            Message::Point(event) => self.point(props, event.and_then(|event| self.target(&event))),
+            Message::Click(event) => {
+                self.cursor = self.target(&event);
+                self.cursor.inspect(|subject| props.on_pick.emit(*subject));
+            }
+            Message::Key(event) => self.press(props, &event, &frame),
+        }
+        false
+    }
+
+    fn view(&self, context: &Context<Self>) -> Html {
+        let (link, props, scene) = (context.link(), context.props(), &self.scene);
+        let overlay = props.overlay.as_ref().and_then(|(subject, control)| {
+            let shape = scene.shape_of(*subject)?;
+            let (x, y) = ((shape.x - 30.0).min(self.width.max(scene.width) - 62.0).max(0.0), shape.y - 15.0);
+            let y = y.min(scene.height - 30.0).max(0.0);
+            Some(html! {
+                <foreignObject x={x.to_string()} y={y.to_string()} width="60" height="30">{control.clone()}</foreignObject>
+            })
+        });
+        let height = scene.height.ceil().to_string();
+        html! {
+            <div
+                class="drawing"
+                ref={&self.frame}
+                role="application"
+                aria-label={&props.label}
+                tabindex="0"
+                onscroll={link.callback(|_| Message::Scrolled)}
+                onmousemove={link.callback(|event| Message::Point(Some(event)))}
+                onmouseleave={link.callback(|_| Message::Point(None))}
+                onblur={link.callback(|_| Message::Point(None))}
+                onclick={link.callback(Message::Click)}
+                onkeydown={link.callback(|event: KeyboardEvent| {
+                    if event.key().starts_with("Arrow") || [" ", "Enter"].contains(&event.key().as_str()) {
+                        event.prevent_default();
+                    }
+                    Message::Key(event)
+                })}
+            >
+                <svg class="gutter" aria-hidden="true" ref={&self.layers[0].0} width={scene.gutter.to_string()} height={height.clone()} />
+                <svg class="shapes" width={scene.width.floor().to_string()} {height}>
+                    <g aria-hidden="true" ref={&self.layers[1].0} />
+                    {for overlay}
+                </svg>
+            </div>
+        }
+    }
+
+    fn rendered(&mut self, context: &Context<Self>, first: bool) {
+        let Some(frame) = self.frame.cast::<Element>() else { return };
+        if first {
+            let resized = context.link().callback(|()| Message::Resized);
+            resized.emit(());
+            let closure = Closure::<dyn Fn()>::new(move || resized.emit(()));
+            let observer = ResizeObserver::new(closure.as_ref().unchecked_ref()).unwrap_throw();
+            observer.observe(&frame);
+            self.observer = Some((observer, closure));
+            return;
+        }
+        let lit = &context.props().lit;
+        if std::mem::take(&mut self.reveal) {
+            self.scroll = self.scroll.min(self.scene.width - self.room()).max(0.0);
+            let is_lit = |(_, subject): &(&Shape, Subject)| lit.contains(subject);
+            let lowest = self
+                .scene
+                .targets()
+                .filter(is_lit)
+                .map(|(shape, _)| (shape.y, shape.x))
+                .reduce(|a, b| if b > a { b } else { a });
+            if let Some((y, x)) = lowest {
+                self.scroll_to(&frame, x);
+                if context.props().leads && self.pointed.is_none() {
+                    scroll_page_to(&frame, y);
+                }
+            }
+        }
+        self.paint(context.props());
+    }
+
+    fn destroy(&mut self, _: &Context<Self>) {
+        self.observer.take().inspect(|(observer, _)| observer.disconnect());
+    }
+}
+
+impl Drawing {
+    /// The width that shapes can be seen in.
+    fn room(&self) -> f32 {
+        self.width - self.scene.gutter
+    }
+
+    /// Paints what can be seen, and a margin so that scrolling shows no gap.
+    fn paint(&mut self, props: &Props) {
+        const MARGIN: f32 = 250.0;
+        let (from, to) = (self.scroll - MARGIN, self.scroll + self.room() + MARGIN);
+        for ((layer, painter), (shapes, scrolls)) in
+            self.layers.iter_mut().zip([(&self.scene.labels, false), (&self.scene.shapes, true)])
+        {
+            let Some(layer) = layer.cast::<Element>() else { continue };
+            let seen = shapes.iter().filter(|shape| !scrolls || shape.is_seen_between(from, to));
+            painter.paint(
+                &layer,
+                seen.map(|shape| (shape, shape.subject.is_some_and(|it| props.lit.contains(&it)))),
+            );
+        }
+    }
+
+    fn scroll_to(&mut self, frame: &Element, x: f32) {
+        let (room, edge) = (self.room(), 30.0);
+        if self.scene.width > room + 1.0
+            && !(self.scroll + edge..self.scroll + room - edge).contains(&x)
+        {
+            let wanted = (x - room / 2.0).clamp(0.0, self.scene.width - room);
+            if (wanted - self.scroll).abs() >= 1.0 {
+                self.scroll = wanted;
+                frame.set_scroll_left(wanted as i32);
+            }
+        }
+    }
+
+    fn target(&self, event: &MouseEvent) -> Option<Subject> {
+        let shapes =
+            self.layers[1].0.cast::<Element>()?.parent_element()?.get_bounding_client_rect();
+        // A slide deck may have scaled the figure.
+        let scale = shapes.height() as f32 / self.scene.height.ceil();
+        let x = (event.client_x() as f32 - shapes.left() as f32) / scale;
+        let y = (event.client_y() as f32 - shapes.top() as f32) / scale;
+        self.scene.target_at(x, y).filter(|_| x >= self.scroll)
+    }
+
+    fn point(&mut self, props: &Props, subject: Option<Subject>) {
+        if std::mem::replace(&mut self.pointed, subject) != subject {
+            props.on_point.emit(subject);
+        }
+    }
+
+    fn press(&mut self, props: &Props, event: &KeyboardEvent, frame: &Element) {
+        let way = match event.key().as_str() {
+            "ArrowLeft" => (-1.0, 0.0),
+            "ArrowRight" => (1.0, 0.0),
+            "ArrowUp" => (0.0, -1.0),
+            "ArrowDown" => (0.0, 1.0),
+            "Enter" | " " => {
+                return self.cursor.iter().for_each(|subject| props.on_pick.emit(*subject));
+            }
+            "Escape" => return self.point(props, None),
+            _ => return,
+        };
+        self.cursor = self.scene.neighbour(self.cursor, way);
+        if let Some(x) =
+            self.cursor.and_then(|subject| self.scene.shape_of(subject)).map(|shape| shape.x)
+        {
+            self.scroll_to(frame, x);
+        }
+        self.point(props, self.cursor);
+    }
+}
+
+fn scroll_page_to(frame: &Element, y: f32) {
+    /// The room for a box, and for the timeline that covers the bottom of the page.
+    const MARGINS: [f64; 2] = [40.0, 140.0];
+    let (drawing, page) = (frame.get_bounding_client_rect(), gloo_utils::document_element());
+    let (y, lowest) = (drawing.top() + f64::from(y), f64::from(page.client_height()) - MARGINS[1]);
+    if drawing.top() < lowest && drawing.bottom() > MARGINS[0] {
+        page.scroll_by_with_x_and_y(0.0, y - y.min(lowest).max(MARGINS[0]));
+    }
+}

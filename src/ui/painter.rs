@@ -1,0 +1,87 @@
+//! Keeps the children of an SVG element equal to a list of shapes, touching only what changed.
+//!
+//! A shape that stays keeps its element, and the style sheet's transitions move it.
+
+use wasm_bindgen::UnwrapThrowExt;
+use web_sys::Element;
+
+use crate::scene::{Markup, Shape};
+
+#[derive(Default)]
+pub struct Painter {
+    /// In the order of their ids, like the elements.
+    painted: Vec<Painted>,
+}
+
+struct Painted {
+    shape: Shape,
+    lit: bool,
+    markup: Markup,
+    element: Element,
+}
+
+impl Painter {
+    /// `shapes` come in the order of their ids, each with whether it is highlighted.
+    pub fn paint<'a>(&mut self, parent: &Element, shapes: impl Iterator<Item = (&'a Shape, bool)>) {
+        let mut old = std::mem::take(&mut self.painted).into_iter().peekable();
+        let mut fresh = Vec::new();
+        for (shape, lit) in shapes {
+            while let Some(gone) = old.next_if(|old| old.shape.id < shape.id) {
+                gone.element.remove();
+            }
+            match old.next_if(|old| old.shape.id == shape.id) {
+                Some(mut kept) => {
+                    self.insert(parent, &mut fresh);
+                    kept.update(shape, lit);
+                    self.painted.push(kept);
+                }
+                None => fresh.push((shape, lit, shape.markup(lit))),
+            }
+        }
+        old.for_each(|gone| gone.element.remove());
+        self.insert(parent, &mut fresh);
+    }
+
+    /// Adds a run of new shapes after the last painted one, in one call to the browser's parser.
+    fn insert(&mut self, parent: &Element, fresh: &mut Vec<(&Shape, bool, Markup)>) {
+        if fresh.is_empty() {
+            return;
+        }
+        let text: String = fresh.iter().map(|(.., markup)| markup.to_string()).collect();
+        match self.painted.last() {
+            Some(last) => last.element.insert_adjacent_html("afterend", &text),
+            None => parent.insert_adjacent_html("afterbegin", &text),
+        }
+        .unwrap_throw();
+        for (shape, lit, markup) in fresh.drain(..) {
+            let element = match self.painted.last() {
+                Some(last) => last.element.next_element_sibling(),
+                None => parent.first_element_child(),
+            };
+            self.painted.push(Painted {
+                shape: shape.clone(),
+                lit,
+                markup,
+                element: element.unwrap_throw(),
+            });
+        }
+    }
+}
+
+impl Painted {
+    fn update(&mut self, shape: &Shape, lit: bool) {
+        if (&self.shape, self.lit) == (shape, lit) {
+            return;
+        }
+        let markup = shape.markup(lit);
+        for (new, old) in markup.attributes.iter().zip(&self.markup.attributes) {
+            if new != old {
+                self.element.set_attribute(new.0, &new.1).unwrap_throw();
+            }
+        }
+        if markup.inner != self.markup.inner {
+            self.element.set_inner_html(&markup.inner);
+        }
+        (self.shape, self.lit, self.markup) = (shape.clone(), lit, markup);
+    }
+}
