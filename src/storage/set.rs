@@ -79,7 +79,9 @@ impl Storage {
                 continue;
             }
             let position = match self.search(level, segment.clone(), coordinate, &mut ()) {
-                Ok(first) if self.encoding().first_nonunique() == Some(level) => {
+                Ok(first)
+                    if fresh.is_empty() && self.encoding().first_nonunique() == Some(level) =>
+                {
                     let mut run = first..segment.end;
                     run.find(|other| *self.only_path(level, *other) > *path).unwrap_or(segment.end)
                 }

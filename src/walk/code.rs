@@ -177,9 +177,9 @@ impl Author<'_> {
                 if level + 1 == self.map.depth() { "p".to_owned() } else { format!("p{level}") };
             let coordinates = self.array(Coordinates(level));
             let (first, next) = match kind {
-                LevelKind::LooseCompressed => (format!("2×{parent}"), format!("2×{parent} + 1")),
+                LevelKind::LooseCompressed => (format!("2×{parent}"), format!("2×{parent}+1")),
                 _ if level == 0 => ("0".to_owned(), "1".to_owned()),
-                _ => (parent.clone(), format!("{parent} + 1")),
+                _ => (parent.clone(), format!("{parent}+1")),
             };
             let segment = match kind {
                 LevelKind::Structured { n, .. } => format!("{parent}×{n} .. {parent}×{n} + {n}"),

@@ -20,7 +20,7 @@ test("playing runs to the end and stops", async ({ app }) => {
   await expect(app.textbox("Cell")).toHaveValue("2, 1");
   await app.pick("Speed", "12×");
   await app.slider.press(" ");
-  await expect(app.narration).toContainText("absent");
+  await expect(app.narration).toContainText("Cell (2, 1) is not stored");
   await expect(app.button("Play")).toBeVisible();
 });
 

@@ -26,6 +26,10 @@ fn numbers(board: &Board, row: Row) -> Vec<Scalar> {
     board.row(row).iter().map(|item| item.expect("a finished row has no gaps").number).collect()
 }
 
+fn whole(row: Vec<Scalar>) -> Vec<i64> {
+    row.into_iter().map(|number| number.to_whole().unwrap()).collect()
+}
+
 /// What the algorithm leaves when nobody watches, or `None` if it refuses.
 fn unwatched(case: &Case, kind: WalkKind) -> Option<(Side, Storage)> {
     let (storage, limit) = (case.storage(), MemoryLimit::PAGE);
@@ -59,12 +63,11 @@ proptest! {
             prop_assert_eq!(shown.collect::<Vec<_>>(), arrays(&storage), "{:?}", kind);
             match kind {
                 WalkKind::Enumerate => {
-                    let values: Vec<_> = storage.to_tensor(&mut ()).entries().map(|entry| entry.value).collect();
-                    prop_assert_eq!(numbers(&board, Row::ListValues), values);
+                    let values = storage.to_tensor(&mut ()).entries().map(|entry| entry.value).collect();
+                    prop_assert_eq!(whole(numbers(&board, Row::ListValues)), whole(values));
                 }
                 WalkKind::Spmv => {
                     let y = storage.multiply(&numbers(&board, Row::X), &mut ()).unwrap();
-                    let whole = |row: Vec<Scalar>| row.into_iter().map(Scalar::to_whole).collect::<Vec<_>>();
                     prop_assert_eq!(whole(numbers(&board, Row::Y)), whole(y));
                 }
                 _ => {}
