@@ -9,13 +9,14 @@ import sys
 from collections.abc import Callable
 
 import scipy.io
+import scipy.sparse
 from peers import median_seconds
 
 Jobs = dict[str, Callable[[], object]]
 
 
 def engine(path: str) -> Jobs:
-    entries = scipy.io.mmread(path, spmatrix=False)
+    entries = scipy.sparse.coo_array(scipy.io.mmread(path))
     csr = entries.tocsr()
     return {"build": entries.tocsr, "convert": csr.tocsc}
 

@@ -20,6 +20,13 @@ pub enum Detour {
     Order,
 }
 
+/// A slot of the source's values, and its place in the target's last level.
+struct Move {
+    from: usize,
+    segment: u64,
+    coordinate: u64,
+}
+
 impl Storage {
     /// The same stored values in another encoding. Padding inside the shape becomes stored zeros,
     /// as in MLIR.
@@ -61,7 +68,6 @@ impl Storage {
         limit: MemoryLimit,
         observer: &mut impl Observer,
     ) -> Result<Option<Vec<u64>>> {
-        let last = map.depth() - 1;
         let at_most = vec![self.len(Array::Values); map.depth()];
         let cost = Cost::new(map, self.element(), &at_most, 0);
         let segments = cost.arrays[0].len - 1;
@@ -69,9 +75,7 @@ impl Storage {
 
         // For each segment, its count and the least coordinate that may come next.
         let (mut tallies, mut in_order) = (vec![(0, 0); segments as usize], true);
-        self.for_each(observer, |cell, _, observer| {
-            let (segment, coordinate) =
-                (dense_position(map, last, cell), map.coordinate(last, cell, 0));
+        self.for_each_headed_to(map, observer, |Move { segment, coordinate, .. }, observer| {
             let (count, next) = &mut tallies[segment as usize];
             in_order &= coordinate >= *next;
             (*count, *next) = (*count + 1, coordinate + 1);
@@ -102,17 +106,35 @@ impl Storage {
             Column::collect(std::iter::repeat_n(0, end as usize), map.sizes()[level]);
         target.values.resize(end as usize);
         target.given = vec![true; end as usize];
-        self.for_each(observer, |cell, from, observer| {
-            let free = &mut counts[dense_position(map, level, cell) as usize];
-            let (slot, coordinate, value) =
-                (*free, map.coordinate(level, cell, 0), self.values.get(from));
-            *free += 1;
+        self.for_each_headed_to(map, observer, |Move { from, segment, coordinate }, observer| {
+            let free = &mut counts[segment as usize];
+            let (slot, value) = (std::mem::replace(free, *free + 1), self.values.get(from));
             arrays.coordinates.set(slot, coordinate);
             observer.see(|| Event::Appended { level, position: slot, coordinate });
             target.values.set(slot as usize, value);
             observer.see(|| Event::Stored { slot, value });
         });
         target.check_widths()
+    }
+
+    /// Tells `visit` where each stored value belongs under `map`. Visits touch memory at random,
+    /// so they are made in batches: in a tight loop their cache misses overlap.
+    fn for_each_headed_to<O: Observer>(
+        &self,
+        map: &LevelMap,
+        observer: &mut O,
+        mut visit: impl FnMut(Move, &mut O),
+    ) {
+        let (last, mut moves) = (map.depth() - 1, Vec::new());
+        self.for_each(observer, |cell, from, observer| {
+            let (segment, coordinate) =
+                (dense_position(map, last, cell), map.coordinate(last, cell, 0));
+            moves.push(Move { from, segment, coordinate });
+            if O::WATCHING || moves.len() == 1024 {
+                moves.drain(..).for_each(|next| visit(next, observer));
+            }
+        });
+        moves.into_iter().for_each(|next| visit(next, observer));
     }
 
     fn place_dense(

@@ -86,7 +86,7 @@ impl<'a> Cursor<'a> {
 
     /// Decimal digits alone, as in a shape, where `0x4` is not hexadecimal.
     pub fn digits(&mut self, what: &str) -> Result<Spanned<&'a str>> {
-        self.token(|rest| digit1(rest), what)
+        self.token(digit1, what)
     }
 
     /// A decimal or hexadecimal integer without a sign.

@@ -182,7 +182,7 @@ impl fmt::Display for Scalar {
 
 /// Reads a whole token as a whole or a real number.
 pub(crate) fn parse_real(token: &[u8]) -> Option<Scalar> {
-    if let Some(whole) = str::from_utf8(token).ok()?.parse().ok() {
+    if let Ok(whole) = str::from_utf8(token).ok()?.parse() {
         return Some(Scalar::Int(whole));
     }
     let fortran = || {

@@ -130,7 +130,7 @@ impl Component for Drawing {
                 <svg class="gutter" aria-hidden="true" ref={&self.layers[0].0} width={scene.gutter.to_string()} height={height.clone()} />
                 <svg class="shapes" width={scene.width.floor().to_string()} {height}>
                     <g aria-hidden="true" ref={&self.layers[1].0} />
-                    {for overlay}
+                    <g>{overlay}</g>
                 </svg>
             </div>
         }

@@ -107,11 +107,10 @@ pub fn SourcePanel(Props { source, element, can_go, task, refusal, send }: &Prop
     panel("source", "Tensor", aside, body)
 }
 
-/// A listener that gets a form's fields by name.
-fn submits(
-    send: &Callback<Action>,
-    action: fn(&dyn Fn(&str) -> String) -> Option<Action>,
-) -> Callback<SubmitEvent> {
+/// A form's fields, by name.
+type Fields<'a> = &'a dyn Fn(&str) -> String;
+
+fn submits(send: &Callback<Action>, action: fn(Fields) -> Option<Action>) -> Callback<SubmitEvent> {
     Callback::from(with!(send => move |event: SubmitEvent| {
         event.prevent_default();
         let data = event.target().and_then(|form| FormData::new_with_form(form.unchecked_ref()).ok());
@@ -137,7 +136,7 @@ fn paste_form(send: &Callback<Action>, close: Html) -> Html {
 }
 
 fn random_form(send: &Callback<Action>, close: Html) -> Html {
-    fn read(field: &dyn Fn(&str) -> String) -> Result<Random> {
+    fn read(field: Fields) -> Result<Random> {
         let percent: f64 =
             (field("density").trim_end_matches(['%', ' ']).trim().replace(',', ".").parse())
                 .map_err(|_| Error::new("the density is a percentage, such as 20 or 0.01"))?;

@@ -56,6 +56,7 @@ test("cells are edited, the shape resized, and both undone", async ({ app, page 
   await app.shape("Tensor", "cell/12").click();
   await page.keyboard.type("9\n");
   await app.seesArrays({ values: [1, 2, 3, 4, 5, 9, 6, 7, 8] });
+  await expect(app.drawing("Tensor").locator(".box")).toHaveCount(30);
   await page.keyboard.press("ArrowUp");
   await page.keyboard.press("Enter");
   await app.button("store a zero").click();

@@ -2,6 +2,7 @@
 
 use insta::assert_snapshot;
 use proptest::prelude::*;
+use sparsescope::encoding::Preset;
 use sparsescope::scene::{self, Frame};
 use sparsescope::storage::Array;
 use sparsescope::walk::{Board, Naming, Plan, Row, Side, Walk, WalkKind};
@@ -41,6 +42,12 @@ fn unwatched(case: &Case, kind: WalkKind) -> Option<(Side, Storage)> {
             Some((Side::Target, storage.convert(&case.other, limit, &mut ()).ok()?))
         }
         WalkKind::Insert => Some((Side::Source, inserted(&storage, Some(&case.cell)).ok()?)),
+        WalkKind::Workspace => {
+            // A workspace has one slot per coordinate, so duplicates add up in it.
+            let unique = Preset::Csf.encoding(case.cell.len()).unwrap();
+            let summed = Storage::build(&case.tensor, &unique).unwrap().to_tensor(&mut ());
+            Some((Side::Source, Storage::build(&summed, &case.encoding).ok()?))
+        }
         WalkKind::Spmv if case.cell.len() != 2 => None,
         _ => Some((Side::Source, storage)),
     }

@@ -35,10 +35,12 @@ pub fn DensityPicture(Props { density }: &Props) -> Html {
 /// Strength grows with the logarithm of the count, from a floor at which one entry can be seen.
 fn paint(canvas: &HtmlCanvasElement, density: &Density) -> Option<()> {
     const COLOUR: [u8; 3] = [16, 150, 110];
-    let most = density.counts.iter().copied().max()? as f32;
+    let occupied = density.counts.iter().filter(|count| **count > 0);
+    let (least, most) = (*occupied.clone().min()? as f32, *occupied.max()? as f32);
+    let range = (most / least).ln().max(1.0);
     let pixel = |count: &u32| {
         let strength =
-            if *count == 0 { 0.0 } else { 0.35 + 0.65 * (*count as f32).ln_1p() / most.ln_1p() };
+            if *count == 0 { 0.0 } else { 1.0 - 0.7 * (most / *count as f32).ln() / range };
         [COLOUR[0], COLOUR[1], COLOUR[2], (strength * 255.0) as u8]
     };
     let pixels: Vec<u8> = density.counts.iter().flat_map(pixel).collect();
