@@ -34,8 +34,8 @@ pub struct Place {
     pub mark: Range<usize>,
 }
 
-/// A change that lets a refused build succeed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// A change that lets what was refused succeed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Remedy {
     /// Store positions in this many bits.
     WidenPositions(u8),
@@ -45,6 +45,8 @@ pub enum Remedy {
     KeepLargest(u64),
     /// Store the values as `f64`.
     StoreAsF64,
+    /// Replace these bytes of the text.
+    Rewrite(Range<usize>, String),
 }
 
 /// Returns an [`Error`] with a formatted message.

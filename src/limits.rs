@@ -13,6 +13,10 @@ pub const MAX_SIZE: u64 = 1 << 62;
 pub const MAX_LINE: usize = 16 << 20;
 /// How deep brackets may nest.
 pub const MAX_NESTING: usize = 64;
+/// The most ops in a program.
+pub const MAX_OPS: usize = 2000;
+/// The most elements that a program's buffers may have in all.
+pub const MAX_ELEMENTS: u64 = 16_000_000;
 
 /// How many bytes a tensor's entries and arrays may take together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -33,6 +33,7 @@ pub fn count(number: impl Into<u128>, noun: &str) -> String {
     let noun = match noun.strip_suffix("ry") {
         _ if number == 1 => noun.to_owned(),
         Some(stem) => format!("{stem}ries"),
+        None if noun == "index" => "indices".to_owned(),
         None => format!("{noun}s"),
     };
     format!("{} {noun}", grouped(number))

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use super::parse::{Map, Names, slice};
+use super::parse::{Map, slice};
 use super::{Encoding, Level, LevelExpr, LevelKind, Width, default_names};
 use crate::error::{Result, quoted, refuse};
-use crate::syntax::{AffineExpr, Cursor, Scope, Spanned};
+use crate::syntax::{AffineExpr, AffineMap, Cursor, Spanned};
 use crate::words::{count, join};
 
 /// The keys that `map` replaced.
@@ -18,19 +18,13 @@ pub(super) struct LegacyFields {
     slices: Vec<[Option<u64>; 3]>,
 }
 
-struct AffineMap {
-    dims: Vec<String>,
-    symbols: Vec<String>,
-    results: Vec<AffineExpr>,
-}
-
 impl LegacyFields {
     /// Reads the value of `key`, or returns false if it is not one of these keys.
     pub fn read(&mut self, key: &str, cursor: &mut Cursor) -> Result<bool> {
         match key {
             "dimLevelType" | "lvlTypes" => self.kinds = Some(cursor.list(["[", "]"], level_type)?),
-            "dimOrdering" | "dimToLvl" => self.ordering = Some(cursor.spanned(affine_map)?),
-            "higherOrdering" => self.higher = Some(cursor.spanned(affine_map)?),
+            "dimOrdering" | "dimToLvl" => self.ordering = Some(cursor.spanned(AffineMap::parse)?),
+            "higherOrdering" => self.higher = Some(cursor.spanned(AffineMap::parse)?),
             "slice" | "dimSlices" => self.slices = cursor.list(["[", "]"], slice)?,
             _ => return Ok(false),
         }
@@ -109,19 +103,6 @@ fn level_type(cursor: &mut Cursor) -> Result<Spanned<Level>> {
         }
     };
     Ok((Level { nonunique, nonordered, ..Level::new(LevelExpr::Dim(0), kind) }, span))
-}
-
-fn affine_map(cursor: &mut Cursor) -> Result<AffineMap> {
-    cursor.expect("affine_map")?;
-    cursor.expect("<")?;
-    let mut names = Names::default();
-    let dims = names.declare_list(cursor, ["(", ")"])?;
-    let symbols = names.declare_list(cursor, ["[", "]"])?;
-    cursor.expect("->")?;
-    let scope = Scope { dims: &dims, symbols: &symbols };
-    let results = cursor.list(["(", ")"], |cursor| AffineExpr::parse(cursor, scope))?;
-    cursor.expect(">")?;
-    Ok(AffineMap { dims, symbols, results })
 }
 
 impl Encoding {

@@ -100,6 +100,16 @@ impl Encoding {
         matches!(self.levels[0].expr, LevelExpr::Count(_))
     }
 
+    /// Empty, or the offset, size and stride of each dimension of a view, with `None` for `?`.
+    pub fn slices(&self) -> &[[Option<u64>; 3]] {
+        &self.slices
+    }
+
+    /// The encoding of a view with these slices, or with none of the tensor that it views.
+    pub fn with_slices(&self, slices: Vec<[Option<u64>; 3]>) -> Self {
+        Self { slices, ..self.clone() }
+    }
+
     fn unchecked(dims: Vec<String>, levels: Vec<Level>) -> Self {
         Self {
             dims,

@@ -5,8 +5,7 @@ use std::ops::Range;
 use super::legacy::LegacyFields;
 use super::{Encoding, Level, LevelExpr, LevelKind, Preset, Property, Width, rules};
 use crate::error::{Result, quoted, refuse};
-use crate::limits::MAX_LEVELS;
-use crate::syntax::{AffineExpr, AffineOp, Cursor, Scope, Spanned, TensorType, TypedNumber};
+use crate::syntax::{AffineExpr, AffineOp, Cursor, Names, Scope, Spanned, TensorType, TypedNumber};
 use crate::tensor::{ElementType, Scalar, Shape};
 
 /// An encoding, and what else its text said.
@@ -39,6 +38,11 @@ impl Spelling {
             spelling = tensor_type(cursor, Some((alias, spelling)))?;
         }
         if cursor.at_end() { Ok(spelling) } else { Err(cursor.expected("the end of the encoding")) }
+    }
+
+    /// Reads the attribute that is next in a longer text.
+    pub(crate) fn read(cursor: &mut Cursor) -> Result<Self> {
+        attribute_or_part(cursor)
     }
 
     /// The element type that the text states, after checking that its sizes suit `shape`.
@@ -255,39 +259,6 @@ impl Map {
             level_spans,
             inverse: (!inverse.is_empty()).then_some((inverse, dims_span)),
         })
-    }
-}
-
-/// The names declared so far in one map.
-#[derive(Default)]
-pub(super) struct Names(Vec<String>);
-
-impl Names {
-    /// The names inside a pair of brackets, if the brackets are there.
-    pub fn declare_list(
-        &mut self,
-        cursor: &mut Cursor,
-        brackets: [&str; 2],
-    ) -> Result<Vec<String>> {
-        if cursor.sees(brackets[0]) {
-            cursor.list(brackets, |cursor| self.declare(cursor))
-        } else {
-            Ok(vec![])
-        }
-    }
-
-    fn declare(&mut self, cursor: &mut Cursor) -> Result<String> {
-        let (name, span) = cursor.word("a name such as `i`")?;
-        if self.0.iter().any(|known| known == name) {
-            return Err(cursor.error(span, format!("{} is declared twice", quoted(name))));
-        }
-        if self.0.len() == 3 * MAX_LEVELS {
-            return Err(
-                cursor.error(span, format!("too many names for the limit of {MAX_LEVELS} levels"))
-            );
-        }
-        self.0.push(name.to_owned());
-        Ok(name.to_owned())
     }
 }
 

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 
 use self::lines::Text;
 use crate::error::{Error, Result, refuse};
-use crate::limits::MemoryLimit;
+use crate::limits::{MAX_LINE, MemoryLimit};
 use crate::tensor::Tensor;
 use crate::words::count;
 
@@ -45,8 +45,7 @@ pub fn read(mut source: impl Read, name: &str, limit: MemoryLimit) -> Result<Loa
     let source = Cursor::new(magic).chain(source);
     let bytes: Box<dyn Read> =
         if is_gzip { Box::new(MultiGzDecoder::new(source)) } else { Box::new(source) };
-    let mut decoded =
-        DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
+    let mut decoded = decoded(bytes);
 
     let mut loaded = read_text(Text::new(&mut decoded)?, name, limit)?;
     if is_gzip {
@@ -57,6 +56,20 @@ pub fn read(mut source: impl Read, name: &str, limit: MemoryLimit) -> Result<Loa
         zeros => loaded.notes.push(format!("Kept {}.", count(zeros as u64, "explicit zero"))),
     }
     Ok(loaded)
+}
+
+/// Reads a whole text of at most 16 MiB, such as a program.
+pub fn read_to_string(source: impl Read) -> Result<String> {
+    let mut bytes = Vec::new();
+    decoded(source).take(MAX_LINE as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    if bytes.len() > MAX_LINE {
+        refuse!("the text is longer than the limit of 16 MiB");
+    }
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+fn decoded(bytes: impl Read) -> impl Read {
+    DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes)
 }
 
 /// Reads a literal such as `[[1, 0], [0, 2]]`.

@@ -196,6 +196,7 @@ impl Document {
             Edit::Remedy(Remedy::WidenCoordinates(bits)) => {
                 next.encoding = self.encoding.with_widths(widths[0], stated(bits))
             }
+            Edit::Remedy(Remedy::Rewrite(..)) => {}
             Edit::Remedy(Remedy::StoreAsF64) => next.element = Some(ElementType::F64),
             Edit::Remedy(Remedy::KeepLargest(_)) => match self.source.tensor() {
                 Some(tensor) => {

@@ -17,8 +17,10 @@ mod multiply;
 mod observer;
 mod prune;
 mod radix;
+mod raw;
 mod report;
 mod set;
+mod slice;
 mod text;
 mod traverse;
 mod tree;
@@ -35,6 +37,7 @@ pub use insert::Inserter;
 pub use list::CoordinateList;
 pub use observer::{Event, Observer};
 pub use prune::keep_largest;
+pub use raw::{Breach, RawArrays};
 pub use tree::{Leaf, Node, Tree};
 
 use self::levels::{Format, LevelArrays, with_format};

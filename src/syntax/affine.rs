@@ -80,6 +80,24 @@ impl AffineExpr {
         }
     }
 
+    /// The expression's value, unless it overflows or divides by less than 1.
+    pub(crate) fn evaluate(&self, dims: &[i64], symbols: &[i64]) -> Option<i64> {
+        match self {
+            Dim(dim) => dims.get(*dim).copied(),
+            Symbol(symbol) => symbols.get(*symbol).copied(),
+            Constant(constant) => Some(*constant),
+            Binary(op, a, b) => op.fold(a.evaluate(dims, symbols)?, b.evaluate(dims, symbols)?),
+        }
+    }
+
+    /// Whether the expression only adds and multiplies.
+    pub(crate) fn is_linear(&self) -> bool {
+        match self {
+            Binary(op, a, b) => matches!(op, Add | Mul) && a.is_linear() && b.is_linear(),
+            _ => true,
+        }
+    }
+
     /// The expression as MLIR prints it.
     pub(crate) fn spell(&self, scope: Scope) -> String {
         let mut text = String::new();

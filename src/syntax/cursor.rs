@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use winnow::Parser;
-use winnow::ascii::{digit0, digit1, hex_digit1, multispace1, till_line_ending};
+use winnow::ascii::{digit0, digit1, hex_digit1};
 use winnow::combinator::{alt, delimited, opt, repeat};
 use winnow::error::EmptyError;
-use winnow::token::{one_of, take_till, take_while};
+use winnow::token::{any, none_of, one_of, take_while};
 
 use crate::error::{Error, Result, quoted};
 use crate::limits::MAX_NESTING;
@@ -28,9 +28,28 @@ pub(crate) struct Cursor<'a> {
 
 impl<'a> Cursor<'a> {
     pub fn new(text: &'a str) -> Self {
-        let mut cursor = Self { text, rest: text, end: 0, depth: 0 };
+        Self::within(text, 0..text.len())
+    }
+
+    /// Reads only some bytes of the text. Places still count from its start.
+    pub fn within(text: &'a str, bytes: Range<usize>) -> Self {
+        let mut cursor = Self { text: &text[..bytes.end], rest: &text[bytes], end: 0, depth: 0 };
         cursor.advance(0);
         cursor
+    }
+
+    /// Goes on from where `other` is, as deeply nested as before.
+    pub fn jump(&mut self, other: &Self) {
+        (self.rest, self.end) = (other.rest, other.end);
+    }
+
+    pub fn text(&self, span: Range<usize>) -> &'a str {
+        &self.text[span]
+    }
+
+    /// Whether a line ended since the last token.
+    pub fn on_new_line(&self) -> bool {
+        self.text[self.end..self.offset()].contains(['\n', '\r'])
     }
 
     pub fn offset(&self) -> usize {
@@ -70,9 +89,52 @@ impl<'a> Cursor<'a> {
         self.token(word, what)
     }
 
+    pub fn expect_word(&mut self, word: &str) -> Result<()> {
+        if self.eat_word(word) { Ok(()) } else { Err(self.expected(&format!("`{word}`"))) }
+    }
+
+    /// The name that is next, with its sigil, such as `%x`, `#map` or `@main`.
+    pub fn peek_name(&self) -> Option<&'a str> {
+        name(&mut { self.rest }).ok()
+    }
+
+    pub fn name(&mut self, sigil: &str, what: &str) -> Result<Spanned<&'a str>> {
+        if self.sees(sigil) { self.token(name, what) } else { Err(self.expected(what)) }
+    }
+
     /// The inside of a quoted string.
     pub fn string(&mut self, what: &str) -> Result<Spanned<&'a str>> {
-        self.token(|rest| delimited('"', take_till(0.., ['"', '\n']), '"').parse_next(rest), what)
+        self.token(string, what)
+    }
+
+    /// Takes the next token, whatever it is. At the end of the text it is empty.
+    pub fn skip_token(&mut self) -> Spanned<&'a str> {
+        let span = if self.at_end() { self.offset()..self.offset() } else { self.next_span() };
+        self.advance(span.len());
+        (&self.text[span.clone()], span)
+    }
+
+    /// Takes the next token and, if it opens a bracket, all up to the one that closes it.
+    pub fn skip_group(&mut self) -> Result<()> {
+        let mut open = Vec::new();
+        loop {
+            if self.at_end() {
+                return Err(self.expected(&format!("`{}`", open.last().unwrap_or(&"…"))));
+            }
+            match self.skip_token().0 {
+                "(" => open.push(")"),
+                "[" => open.push("]"),
+                "{" => open.push("}"),
+                "<" if !self.sees("=") => open.push(">"),
+                ">" => drop(open.pop_if(|last| *last == ">")),
+                // An angle bracket that is still open was a comparison.
+                ")" | "]" | "}" => while open.pop() == Some(">") {},
+                _ => {}
+            }
+            if open.is_empty() {
+                return Ok(());
+            }
+        }
     }
 
     pub fn sees_digit(&self) -> bool {
@@ -134,15 +196,23 @@ impl<'a> Cursor<'a> {
 
     /// Runs a parser that may call itself, refusing input that would exhaust the stack.
     pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.descend()?;
+        let parsed = parse(self);
+        self.ascend();
+        parsed
+    }
+
+    pub fn descend(&mut self) -> Result<()> {
         if self.depth == MAX_NESTING {
-            return Err(
-                self.error(self.next_span(), format!("nesting is limited to {MAX_NESTING} deep"))
-            );
+            let message = format!("nesting is limited to {MAX_NESTING} deep");
+            return Err(self.error(self.next_span(), message));
         }
         self.depth += 1;
-        let parsed = parse(self);
+        Ok(())
+    }
+
+    pub fn ascend(&mut self) {
         self.depth -= 1;
-        parsed
     }
 
     pub fn error(&self, span: Range<usize>, message: impl Into<String>) -> Error {
@@ -163,7 +233,8 @@ impl<'a> Cursor<'a> {
         let Some(first) = self.rest.chars().next() else {
             return self.text.floor_char_boundary(self.end.saturating_sub(1))..self.end;
         };
-        let token = alt((word, number)).parse_next(&mut { self.rest });
+        let token =
+            alt((word, number, name, string.take(), "->", "...")).parse_next(&mut { self.rest });
         self.offset()..self.offset() + token.map_or(first.len_utf8(), str::len)
     }
 
@@ -181,9 +252,11 @@ impl<'a> Cursor<'a> {
     fn advance(&mut self, bytes: usize) {
         self.rest = &self.rest[bytes..];
         self.end = self.offset();
-        // Text copied from a web page often has no-break spaces.
-        let gap = alt((multispace1, "\u{a0}", ("//", till_line_ending).take()));
-        let _: winnow::Result<(), EmptyError> = repeat(0.., gap).parse_next(&mut self.rest);
+        // Text copied from a web page often has no-break spaces, which count as spaces here.
+        self.rest = self.rest.trim_start();
+        while self.sees("//") {
+            self.rest = self.rest.trim_start_matches(|c| c != '\n' && c != '\r').trim_start();
+        }
     }
 }
 
@@ -197,4 +270,17 @@ fn number<'a>(rest: &mut &'a str) -> Lexed<'a> {
     let exponent = (one_of(['e', 'E']), opt(one_of(['+', '-'])), digit1);
     let decimal = (digit1, opt(('.', digit0, opt(exponent))));
     alt((("0x", hex_digit1).take(), decimal.take())).parse_next(rest)
+}
+
+fn name<'a>(rest: &mut &'a str) -> Lexed<'a> {
+    let plain = take_while(1.., |c: char| c.is_ascii_alphanumeric() || "_$.".contains(c));
+    // A dash belongs to a name unless it starts an arrow.
+    let dash = ('-', winnow::combinator::not('>')).take();
+    let letters = repeat::<_, _, (), _, _>(1.., alt((plain, dash))).take();
+    (one_of(['%', '#', '@', '^', '!']), alt((letters, string))).take().parse_next(rest)
+}
+
+fn string<'a>(rest: &mut &'a str) -> Lexed<'a> {
+    let character = alt((('\\', any).void(), none_of(['"', '\n']).void()));
+    delimited('"', repeat::<_, _, (), _, _>(0.., character).take(), '"').parse_next(rest)
 }

@@ -33,18 +33,9 @@ impl TypedNumber {
         let (negative, text) = (cursor.eat("-"), cursor.number("a number")?.0);
         let untyped = if text.contains('.') { "f64" } else { "i64" };
         let element = if cursor.eat(":") { element_type(cursor)? } else { untyped.to_owned() };
-        let value = match integer_bits(&element) {
-            Some(bits) => integer(negative, text, bits, &element).map(Scalar::Int),
-            None => float(negative, text, &element).map(Scalar::Real),
-        };
-        let example = if integer_bits(&element).is_some() { "1" } else { "1.0" };
-        let message = format!(
-            "this is not a value of type {element}; write one like `{example} : {element}`"
-        );
-        Ok(Self {
-            value: value.ok_or_else(|| cursor.error(cursor.since(start), message))?,
-            element,
-        })
+        let value = real_number(negative, text, &element);
+        let value = value.ok_or_else(|| cursor.error(cursor.since(start), misfit(&element)))?;
+        Ok(Self { value, element })
     }
 
     fn parse_complex(cursor: &mut Cursor) -> Result<Self> {
@@ -73,12 +64,43 @@ impl fmt::Display for TypedNumber {
             Scalar::Int(whole) => write!(f, "{whole} : {element}"),
             Scalar::Real(real) => write!(f, "{} : {element}", spell_float(real, element)),
             Scalar::Complex(z) => {
-                let part = element.trim_start_matches("complex<").trim_end_matches('>');
+                let part = part_of(element);
                 let [re, im] = [z.re, z.im].map(|real| spell_float(real, part));
                 write!(f, "#complex.number<:{part} {re}, {im}> : {element}")
             }
         }
     }
+}
+
+/// A value as a constant of type `element` spells it, so that MLIR reads the same value back.
+pub(crate) fn spell_number(value: Scalar, element: &str) -> String {
+    match value {
+        Scalar::Int(whole) => whole.to_string(),
+        Scalar::Real(real) if real.abs() < 1e9 && real.fract() == 0.0 => format!("{real:.1}"),
+        Scalar::Real(real) => spell_float(real, element),
+        Scalar::Complex(z) => {
+            let [re, im] = [z.re, z.im].map(|real| spell_number(real.into(), part_of(element)));
+            format!("({re}, {im})")
+        }
+    }
+}
+
+/// The type of each part of a complex type, or else the type itself.
+pub(super) fn part_of(element: &str) -> &str {
+    element.trim_start_matches("complex<").trim_end_matches('>')
+}
+
+/// A literal as a value of an integer or a float type.
+pub(super) fn real_number(negative: bool, text: &str, element: &str) -> Option<Scalar> {
+    match integer_bits(element) {
+        Some(bits) => integer(negative, text, bits, element).map(Scalar::Int),
+        None => float(negative, text, element).map(Scalar::Real),
+    }
+}
+
+pub(super) fn misfit(element: &str) -> String {
+    let example = if integer_bits(element).is_some() { "1" } else { "1.0" };
+    format!("this is not a value of type {element}; write one like `{example} : {element}`")
 }
 
 /// A signless integer takes both the signed and the unsigned range, and reads as signed.

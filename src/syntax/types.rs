@@ -25,19 +25,7 @@ pub struct TensorType {
 impl TensorType {
     /// Reads what follows `tensor<`, up to the encoding.
     pub(crate) fn parse(cursor: &mut Cursor) -> Result<Self> {
-        let mut sizes = Vec::new();
-        while cursor.sees_digit() || cursor.sees("?") {
-            if cursor.eat("?") {
-                sizes.push(None);
-            } else {
-                let (digits, span) = cursor.digits("a size")?;
-                let size: i64 =
-                    digits.parse().map_err(|_| cursor.error(span, "this size is too large"))?;
-                sizes.push(Some(size.unsigned_abs()));
-            }
-            cursor.expect("x")?;
-        }
-        Ok(Self { sizes, element: element_type(cursor)? })
+        Ok(Self { sizes: sizes(cursor)?, element: element_type(cursor)? })
     }
 
     /// Whether a tensor of `shape` has this type's sizes.
@@ -77,8 +65,25 @@ impl fmt::Display for TensorType {
     }
 }
 
+/// The `4x?x` that a shaped type starts with.
+pub(crate) fn sizes(cursor: &mut Cursor) -> Result<Vec<Option<u64>>> {
+    let mut sizes = Vec::new();
+    while cursor.sees_digit() || cursor.sees("?") {
+        if cursor.eat("?") {
+            sizes.push(None);
+        } else {
+            let (digits, span) = cursor.digits("a size")?;
+            let size: i64 =
+                digits.parse().map_err(|_| cursor.error(span, "this size is too large"))?;
+            sizes.push(Some(size.unsigned_abs()));
+        }
+        cursor.expect("x")?;
+    }
+    Ok(sizes)
+}
+
 /// The name of an integer, float or complex type.
-pub(super) fn element_type(cursor: &mut Cursor) -> Result<String> {
+pub(crate) fn element_type(cursor: &mut Cursor) -> Result<String> {
     if !cursor.eat_word("complex") {
         return real_type(cursor).map(str::to_owned);
     }
@@ -89,7 +94,7 @@ pub(super) fn element_type(cursor: &mut Cursor) -> Result<String> {
 }
 
 /// The number of bits in an integer type such as `i32`, `ui8` or `index`.
-pub(super) fn integer_bits(name: &str) -> Option<u32> {
+pub(crate) fn integer_bits(name: &str) -> Option<u32> {
     let bits = ["i", "si", "ui"].into_iter().find_map(|prefix| name.strip_prefix(prefix))?;
     if name == "index" { Some(64) } else { bits.parse().ok() }
 }

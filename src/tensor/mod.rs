@@ -10,6 +10,7 @@ mod entries;
 mod random;
 mod scalar;
 mod shape;
+mod slice;
 mod values;
 
 pub(crate) use chunk::{Chunk, ChunkWriter};
@@ -22,4 +23,5 @@ pub use random::Random;
 pub use scalar::Scalar;
 pub(crate) use scalar::parse_real;
 pub use shape::Shape;
+pub use slice::Slice;
 pub use values::Values;

@@ -20,6 +20,7 @@ Examples:
   sparsescope pack matrix.mtx --format csc
   echo '[[1, 0], [0, 2]]' | sparsescope trace - --format dcsr
   sparsescope encoding bsr:2x3
+  sparsescope check snippet.mlir
 
 {FORMAT_HELP}
 
@@ -41,10 +42,14 @@ pub enum Command {
     Pack(Pack),
     /// Check an encoding, and print it in today's and 2022's syntax
     #[command(after_help = FORMAT_HELP)]
-    Encoding(Check),
+    Encoding(Spelled),
     /// Print the steps of a storage algorithm, for a small tensor
     #[command(after_help = FORMAT_HELP)]
     Trace(Trace),
+    /// Verify a file of MLIR, and say for each op whether it works in place, and why
+    Check(Check),
+    /// Run a function of MLIR, and print what it returns
+    Run(Run),
 }
 
 #[derive(Args)]
@@ -89,7 +94,7 @@ pub struct Pack {
 }
 
 #[derive(Args)]
-pub struct Check {
+pub struct Spelled {
     /// The encoding or preset
     pub format: String,
     /// Check it as part of this tensor type, such as 4x?xf32
@@ -131,6 +136,55 @@ pub struct Trace {
     /// Show coordinates from 1
     #[arg(long)]
     pub from_one: bool,
+}
+
+#[derive(Args)]
+pub struct Source {
+    /// MLIR's text; - for standard input
+    pub file: PathBuf,
+    /// Take only this part of a file that is split by `// -----`, counted from 1
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub part: Option<u32>,
+    /// Whether function boundaries are bufferized [default: as a `// RUN:` line says, or else true]
+    #[arg(long, value_name = "BOOL")]
+    pub function_boundaries: Option<bool>,
+}
+
+#[derive(Args)]
+pub struct Check {
+    #[command(flatten)]
+    pub source: Source,
+    /// Print the program after bufferization instead
+    #[arg(long)]
+    pub bufferized: bool,
+}
+
+#[derive(Args)]
+pub struct Run {
+    #[command(flatten)]
+    pub source: Source,
+    /// The function [default: main, or else the last]
+    #[arg(long, value_name = "NAME")]
+    pub function: Option<String>,
+    /// A number for a scalar argument, as in %i=2, or for a `?` size, as in %t:0=8
+    #[arg(long = "set", value_name = "NAME=N", value_parser = assignment)]
+    pub inputs: Vec<(String, i64)>,
+    /// The tensor that `sparse_tensor.new` reads
+    #[arg(long, value_name = "FILE")]
+    pub tensor: Option<PathBuf>,
+    /// An argument that gets that tensor too, such as %t
+    #[arg(long, value_name = "NAME", requires = "tensor")]
+    pub bind: Option<String>,
+    /// Also print the sentence of each step
+    #[arg(long)]
+    pub steps: bool,
+}
+
+fn assignment(text: &str) -> Result<(String, i64), &'static str> {
+    let parsed = text.split_once('=').and_then(|(name, number)| {
+        Some((format!("%{}", name.trim_start_matches('%')), number.parse().ok()?))
+    });
+    parsed.ok_or("expected a name and a whole number, such as %i=2")
 }
 
 fn one_of<T>(keys: impl IntoIterator<Item = &'static str>) -> impl TypedValueParser<Value = T>

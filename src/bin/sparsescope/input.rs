@@ -1,6 +1,8 @@
 //! The tensor and the format that the arguments name.
 
 use std::fs::File;
+use std::io::Read;
+use std::path::Path;
 
 use sparsescope::encoding::Spelling;
 use sparsescope::io::{self, Loaded};
@@ -9,17 +11,21 @@ use sparsescope::{ElementType, Encoding, Error, Result};
 
 use crate::args::{Input, Stored};
 
+/// Opens a file, or standard input for `-`, and names it in any error of `read`.
+pub fn with_file<T>(path: &Path, read: impl FnOnce(&mut dyn Read) -> Result<T>) -> Result<T> {
+    let name = path.to_string_lossy();
+    if name == "-" {
+        return read(&mut std::io::stdin().lock()).map_err(|error| error.within("<stdin>"));
+    }
+    let mut file =
+        File::open(path).map_err(|error| Error::new(format!("cannot open {name}: {error}")))?;
+    read(&mut file).map_err(|error| error.within(&name))
+}
+
 impl Input {
     pub fn load(&self) -> Result<Loaded> {
-        let path = self.file.to_string_lossy();
-        let name = self.name.as_deref().unwrap_or(&path);
-        if path == "-" {
-            return io::read(std::io::stdin().lock(), name, self.max_memory)
-                .map_err(|error| error.within("<stdin>"));
-        }
-        let file = File::open(&self.file)
-            .map_err(|error| Error::new(format!("cannot open {path}: {error}")))?;
-        io::read(file, name, self.max_memory).map_err(|error| error.within(&path))
+        let name = self.name.clone().unwrap_or_else(|| self.file.to_string_lossy().into_owned());
+        with_file(&self.file, |file| io::read(file, &name, self.max_memory))
     }
 }
 

@@ -6,6 +6,7 @@ mod info;
 mod input;
 mod output;
 mod pack;
+mod program;
 mod trace;
 
 use std::io::{BufWriter, ErrorKind, Write};
@@ -23,6 +24,8 @@ fn main() -> ExitCode {
         Command::Info(args) => info::run(args, &mut output),
         Command::Pack(args) => pack::run(args, &mut output),
         Command::Encoding(args) => encoding::run(args, &mut output),
+        Command::Check(args) => program::check(args, &mut output),
+        Command::Run(args) => program::run(args, &mut output),
         Command::Trace(args) => trace::run(args, &mut output),
     };
     match outcome.and_then(|()| Ok(output.stdout.flush()?)) {

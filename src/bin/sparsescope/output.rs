@@ -93,7 +93,8 @@ fn render(error: &Error) -> String {
             .path(error.origin.as_deref());
         group = group.element(snippet.annotation(AnnotationKind::Primary.span(place.mark.clone())));
     }
-    let help = error.remedy.map(|remedy| match remedy {
+    let help = error.remedy.as_ref().map(|remedy| match remedy {
+        Remedy::Rewrite(_, text) => format!("write `{text}`"),
         Remedy::WidenPositions(bits) => format!("write `posWidth = {bits}` in the encoding"),
         Remedy::WidenCoordinates(bits) => format!("write `crdWidth = {bits}` in the encoding"),
         Remedy::KeepLargest(_) => "add --keep-largest".to_owned(),

@@ -123,12 +123,13 @@ fn level_marks(encoding: &Encoding, text: &str) -> Vec<Mark> {
 }
 
 fn remedy(error: &Error, names: Names, edit: &Callback<Edit>) -> Html {
-    let Some(remedy) = error.remedy else { return Html::default() };
-    let label = match remedy {
+    let Some(remedy) = error.remedy.clone() else { return Html::default() };
+    let label = match &remedy {
+        Remedy::Rewrite(..) => return Html::default(),
         Remedy::WidenPositions(bits) => format!("Use {bits}-bit {}", names.words()[0]),
         Remedy::WidenCoordinates(bits) => format!("Use {bits}-bit {}", names.words()[1]),
         Remedy::KeepLargest(n) => format!("Keep the {n} largest of each group"),
         Remedy::StoreAsF64 => "Store as f64".to_owned(),
     };
-    html!(<button onclick={edit.reform(move |_| Edit::Remedy(remedy))}>{label}</button>)
+    html!(<button onclick={edit.reform(move |_| Edit::Remedy(remedy.clone()))}>{label}</button>)
 }

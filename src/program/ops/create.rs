@@ -1,0 +1,505 @@
+//! The ops that make a tensor in a buffer of its own.
+
+use std::rc::Rc;
+
+use crate::error::Result;
+use crate::program::ir::{Arg, BlockId, Effect, Index, Meaning};
+use crate::program::lower::{Line, Lowering, Place, one_line};
+use crate::program::machine::{
+    Cell, Content, Datum, Flow, Halt, Machine, Remark, Source, View, cells, points, spell,
+};
+use crate::program::read::{Reader, Usually, require};
+use crate::program::types::{Kind, Type, plus};
+use crate::syntax::{Cursor, Elements, TypedNumber};
+use crate::tensor::{Entry, Scalar, Slice};
+use crate::words::{bytes, count, join};
+
+pub fn constant(r: &mut Reader) -> Result<Meaning> {
+    r.dictionary()?;
+    let start = r.offset();
+    let (ty, elements) = r.unaliased(|r| {
+        if r.peek_word().is_none_or(|word| word == "true" || word == "false") {
+            let TypedNumber { value, element } = TypedNumber::parse(r)?;
+            return Ok((Type::scalar(&element), Elements::Splat(value)));
+        }
+        let literal = Cursor::clone(r);
+        r.skip_token();
+        r.skip_group()?;
+        r.expect(":")?;
+        let ty = r.ty()?;
+        elements(r, &literal, &ty).map(|elements| (ty, elements))
+    })?;
+    let (literal, result) = (r.since(start), r.result(&ty));
+    result.frozen = Some("is a constant");
+    if let (Kind::Scalar, Elements::Splat(number)) = (ty.kind, &elements) {
+        let content = Content::Known(ty.element.wrap(*number));
+        result.constant = ty.element.bits.and(number.to_whole());
+        return Ok(Meaning::runs(move |m| {
+            m.give(0, Datum::Scalar(Cell { content, origin: 0 }));
+            Ok(())
+        }));
+    }
+    let is_dense = ty.is_dense_tensor();
+    let meaning = Meaning::runs(move |m| {
+        let (origin, sizes) = (m.own_origin(), ty.static_sizes().unwrap_or_default());
+        let datum = match &elements {
+            Elements::Sparse(entries) if ty.encoding.is_some() => m.store(
+                crate::program::machine::Sparse::build(&ty, &sizes, entries.clone())?.into(),
+                &ty,
+                origin,
+                Source::Constant,
+            )?,
+            _ => fill(m, &ty, &elements, origin, Source::Constant)?,
+        };
+        m.give(0, datum);
+        if ty.is_tensor() {
+            m.say(|m| format!("{} is a constant. Its buffer may not be written.", m.result_name()))
+        } else {
+            Ok(())
+        }
+    });
+    Ok(if is_dense { meaning.lowers(move |l| lower_constant(l, literal.clone())) } else { meaning })
+}
+
+/// Reads the literal at `literal`, now that its type is known.
+pub fn elements<'a>(r: &mut Reader<'a>, literal: &Cursor<'a>, ty: &Type) -> Result<Elements> {
+    let sizes = ty.static_sizes().filter(|_| ty.kind != Kind::Scalar);
+    let sizes = sizes
+        .ok_or_else(|| r.error(ty.span.clone(), "a constant's type has every size written out"))?;
+    r.elsewhere(literal, |r| Elements::parse(r, &sizes, &ty.element.name, false))
+}
+
+/// A value of a static type with the elements of a literal.
+pub fn fill(
+    m: &mut Machine,
+    ty: &Type,
+    elements: &Elements,
+    origin: u8,
+    source: Source,
+) -> Flow<Datum> {
+    let sizes = ty.static_sizes().unwrap_or_default();
+    let known = |number: Scalar| Cell { content: Content::Known(ty.element.wrap(number)), origin };
+    let all: Box<dyn Iterator<Item = Cell>> = match elements {
+        Elements::Splat(number) => Box::new(std::iter::repeat(known(*number))),
+        Elements::Dense(numbers) => Box::new(numbers.iter().copied().map(known)),
+        Elements::Elided => Box::new(std::iter::repeat(Cell::UNKNOWN)),
+        Elements::Sparse(entries) => {
+            let view = m.scatter(&sizes, &[], &ty.element, origin, Source::Scratch)?;
+            entries
+                .iter()
+                .rev()
+                .try_for_each(|entry| m.memory.store(&view, &entry.cell, known(entry.value)))?;
+            Box::new(m.memory.read(&view)?.into_iter())
+        }
+    };
+    m.filled(ty, &sizes, all, source)
+}
+
+fn lower_constant(l: &mut Lowering, literal: std::ops::Range<usize>) {
+    let (ty, name) = (l.result_type().buffer(false), format!("@__constant_{}", l.id));
+    let text = one_line(&l.program.text[literal]);
+    let literal = text
+        .rsplit_once('>')
+        .and_then(|(rest, _)| rest.rsplit_once(':'))
+        .map_or(&*text, |(literal, _)| literal.trim());
+    l.globals.push(Line {
+        text: format!("memref.global \"private\" constant {name} : {ty} = {literal}"),
+        source: Some(l.op().line),
+    });
+    l.define(ty.clone(), format!("memref.get_global {name} : {ty}"));
+}
+
+/// Checks that there is an operand for each `?`.
+pub fn check_dynamic(r: &Reader, ty: &Type, given: usize) -> Result<()> {
+    let needed = ty.sizes.iter().filter(|size| size.is_none()).count();
+    require!(r, ty.ranked, ty.span, "this op needs a type with a rank");
+    require!(
+        r,
+        given == needed,
+        ty.span,
+        "`{ty}` needs {}, one for each `?`, but there are {given}",
+        count(needed as u64, "size operand")
+    );
+    Ok(())
+}
+
+fn names(l: &Lowering, args: &[Arg]) -> Vec<String> {
+    args.iter().map(|arg| l.at(*arg).name).collect()
+}
+
+/// `tensor.empty` and `bufferization.alloc_tensor`.
+pub fn empty(r: &mut Reader) -> Result<Meaning> {
+    let dynamic = r.list(["(", ")"], |r| r.index(Usually::Size))?;
+    let copy = r
+        .eat_word("copy")
+        .then(|| r.list(["(", ")"], Reader::operand))
+        .transpose()?
+        .and_then(|mut all| all.pop());
+    if r.eat_word("size_hint") {
+        r.expect("=")?;
+        r.index(Usually::Size)?;
+    }
+    let ty = r.colon(Kind::Tensor)?;
+    let space: Option<Rc<str>> = r.attribute("memory_space", |r| Ok(r.skip_token().0.into()))?;
+    match copy {
+        Some(copy) => {
+            require!(
+                r,
+                dynamic.is_empty(),
+                r.span(copy),
+                "`copy` supplies the sizes, so leave out the size operands"
+            );
+            r.typed(copy, &ty, Effect::READ)?;
+        }
+        None => check_dynamic(r, &ty, dynamic.len())?,
+    }
+    r.result(&ty).blank = copy.is_none();
+    let (lowered, lowered_space) = (dynamic.clone(), space.clone().filter(|space| &**space != "0"));
+    let run = move |m: &mut Machine| {
+        let (origin, first) = (m.own_origin(), m.memory.buffers.len());
+        let copied = match (copy, &ty.encoding) {
+            (Some(copy), _) => {
+                let (new, copied) =
+                    m.duplicate(&m.datum(copy).clone(), m.op().value(copy), true)?;
+                m.give(0, new);
+                copied.zip(Some(copy))
+            }
+            (None, Some(_)) => m
+                .sizes_of(&ty, &dynamic)
+                .and_then(|sizes| m.give_entries(&sizes, Vec::new(), origin))
+                .map(|()| None)?,
+            (None, None) => {
+                m.sizes_of(&ty, &dynamic).and_then(|sizes| m.give_new(&sizes)).map(|_| None)?
+            }
+        };
+        let inherited = m.memory.buffers.get(first).and_then(|buffer| buffer.space.clone());
+        m.memory.buffers[first..]
+            .iter_mut()
+            .for_each(|buffer| buffer.space = space.clone().or(inherited.clone()));
+        m.say(|m| {
+            let place = match (&space, inherited) {
+                _ if m.op().name == "tensor.empty" => String::new(),
+                (Some(space), _) => format!(" in memory space {space}, as stated"),
+                (None, Some(space)) => format!(" in memory space {space}, that of the copied tensor"),
+                (None, None) => " in the default memory space".to_owned(),
+            };
+            let name = m.result_name();
+            match copied {
+                Some((size, copy)) => format!("{name} gets a new buffer{place}, and {} is **copied** into it ({}).", m.name(copy), bytes(size.into())),
+                None if ty.encoding.is_some() => format!("{name} is a sparse tensor with no entries."),
+                None => format!("{name} gets a new buffer{place}. It has a shape but **no contents**, not even zeros."),
+            }
+        })
+    };
+    Ok(Meaning::runs(run).lowers(move |l| {
+        let source = copy.map(|copy| l.at(copy));
+        let attribute = lowered_space.clone().or_else(|| source.as_ref()?.ty.attribute.clone());
+        let sizes = source.as_ref().map_or_else(Vec::new, |source| l.sizes(source));
+        let new = l.allocate(
+            Type { attribute, ..l.result_type().buffer(false) },
+            [sizes, names(l, &lowered)].concat(),
+        );
+        source.into_iter().for_each(|source| l.copy(&source, &new));
+    }))
+}
+
+pub fn from_elements(r: &mut Reader) -> Result<Meaning> {
+    let (args, ty) = (r.operands()?, r.colon(Kind::Tensor)?);
+    let sizes = ty
+        .static_sizes()
+        .filter(|sizes| cells(sizes) == args.len() as u64 && ty.encoding.is_none());
+    let sizes = sizes.ok_or_else(|| {
+        r.error(
+            ty.span.clone(),
+            format!("`{ty}` does not have {}", count(args.len() as u64, "element")),
+        )
+    })?;
+    r.all_typed(&args, &vec![ty.of_element(); args.len()], |_| Effect::NONE)?;
+    r.result(&ty);
+    let (lowered, all) = (args.clone(), sizes.clone());
+    let run = move |m: &mut Machine| {
+        let (view, origin) = (m.give_new(&sizes)?, m.own_origin());
+        m.memory.write(&view, m.data(&args).iter().map(|datum| Cell { origin, ..datum.cell() }))?;
+        m.say(|m| {
+            format!(
+                "{} is made of {} in a new buffer.",
+                m.result_name(),
+                count(args.len() as u64, "number")
+            )
+        })
+    };
+    Ok(Meaning::runs(run).lowers(move |l| {
+        let new = l.allocate(l.result_type().buffer(false), Vec::new());
+        for (arg, cell) in lowered.iter().zip(points(&all)) {
+            let indices: Vec<String> = cell.iter().map(|at| l.value(at.to_string())).collect();
+            l.emit(format!(
+                "memref.store {}, {new}[{}] : {}",
+                l.at(*arg),
+                indices.join(", "),
+                new.ty
+            ));
+        }
+    }))
+}
+
+pub fn splat(r: &mut Reader) -> Result<Meaning> {
+    let (number, dynamic, ty) =
+        (r.operand()?, r.indices(["[", "]"], Usually::Size)?, r.colon(Kind::Tensor)?);
+    r.typed(number, &ty.of_element(), Effect::NONE)?;
+    check_dynamic(r, &ty, dynamic.len())?;
+    r.result(&ty);
+    let lowered = dynamic.clone();
+    let run = move |m: &mut Machine| {
+        let (sizes, cell) =
+            (m.sizes_of(&ty, &dynamic)?, Cell { origin: m.own_origin(), ..m.datum(number).cell() });
+        m.give_new(&sizes).and_then(|view| m.memory.write(&view, std::iter::repeat(cell)))?;
+        m.say(|m| format!("{} has **{cell}** in every cell of a new buffer.", m.result_name()))
+    };
+    Ok(Meaning::runs(run).lowers(move |l| {
+        let (new, number) =
+            (l.allocate(l.result_type().buffer(false), names(l, &lowered)), l.at(number));
+        l.emit(format!("linalg.fill ins({number} : {}) outs({new} : {})", number.ty, new.ty));
+    }))
+}
+
+pub fn generate(r: &mut Reader) -> Result<Meaning> {
+    let dynamic = r.operands()?;
+    r.all_typed(&dynamic, &vec![Type::scalar("index"); dynamic.len()], |_| Effect::NONE)?;
+    dynamic.iter().for_each(|arg| r.value(*arg).suggestion = Some(Usually::Size as i64));
+    let (body, ty) = (r.region(&[])?, r.colon(Kind::Tensor)?);
+    check_dynamic(r, &ty, dynamic.len())?;
+    check_body(r, body, &ty)?;
+    let lowered = dynamic.clone();
+    let run = move |m: &mut Machine| {
+        m.sizes_of(&ty, &dynamic).and_then(|sizes| run_body(m, body, &sizes, None))?;
+        m.say(|m| {
+            format!(
+                "The body computes each element of {} from its coordinates, in a new buffer.",
+                m.result_name()
+            )
+        })
+    };
+    Ok(Meaning::runs(run).lowers(move |l| drop(lower_body(l, body, names(l, &lowered)))))
+}
+
+pub fn pad(r: &mut Reader) -> Result<Meaning> {
+    let source = r.operand()?;
+    r.eat_word("nofold");
+    let mut side =
+        |word: &str| r.expect_word(word).and_then(|()| r.mixed(["[", "]"], Usually::Small));
+    let [low, high] = [side("low")?, side("high")?]
+        .map(|list| list.into_iter().map(|(index, _)| index).collect::<Vec<Index>>());
+    r.dictionary()?;
+    let (body, from, to) = (r.region(&[])?, r.colon(Kind::Tensor)?, r.then("to", Kind::Tensor)?);
+    r.typed(source, &from, Effect::READ)?;
+    require!(
+        r,
+        [low.len(), high.len(), to.rank()] == [from.rank(); 3],
+        r.head(),
+        "`low`, `high` and the result need one number for each of {}",
+        count(from.rank() as u64, "dimension")
+    );
+    let padded = Type {
+        sizes: (0..from.rank())
+            .map(|dim| plus(from.sizes[dim], plus(low[dim].size(), high[dim].size())))
+            .collect(),
+        ..from.clone()
+    };
+    require!(
+        r,
+        padded.may_match(&to) && from.element == to.element,
+        to.span,
+        "padding gives `{padded}`"
+    );
+    check_body(r, body, &to)?;
+    let lowered = [low.clone(), high.clone()];
+    let run = move |m: &mut Machine| {
+        let (inner, mut sizes) = (m.view(source)?, m.sizes(source));
+        let offsets = low
+            .iter()
+            .map(|index| m.size(*index).map(|size| size as i64))
+            .collect::<Flow<Vec<_>>>()?;
+        for ((size, before), after) in sizes.iter_mut().zip(&offsets).zip(&high) {
+            *size = size.saturating_add(*before as u64).saturating_add(m.size(*after)?);
+        }
+        let slice = Slice::solid(offsets, inner.sizes.clone());
+        let view = run_body(m, body, &sizes, Some(&slice))?;
+        let size = m.memory.copy(&inner, &view.sliced(&slice, &Vec::from_iter(0..sizes.len())))?;
+        m.tell(|m| Remark {
+            windows: vec![(m.op().results[0], slice)],
+            ..Remark::new(format!(
+                "{} is a new buffer of padding, and {} is **copied** into it ({}).",
+                m.result_name(),
+                m.name(source),
+                bytes(size.into())
+            ))
+        })
+    };
+    Ok(Meaning::runs(run).lowers(move |l| {
+        let (source, [low, high]) = (
+            l.at(source),
+            lowered
+                .each_ref()
+                .map(|list| list.iter().map(|index| l.index(*index)).collect::<Vec<_>>()),
+        );
+        let sizes =
+            l.sizes(&source).into_iter().zip(low.clone()).zip(high).map(|((size, low), high)| {
+                [size, low, high].into_iter().reduce(|a, b| l.sum(a, b))
+            });
+        let sizes = sizes.flatten().collect();
+        let new = lower_body(l, body, sizes);
+        l.copy_into(&source, &new, low);
+    }))
+}
+
+/// Checks that a body takes a cell's coordinates, and gives the op its result.
+fn check_body(r: &mut Reader, body: BlockId, ty: &Type) -> Result<()> {
+    if ty.encoding.is_some() {
+        return r.give_up();
+    }
+    require!(
+        r,
+        r.program.blocks[body].arguments.len() == ty.rank(),
+        r.head(),
+        "the body takes one index for each of {}",
+        count(ty.rank() as u64, "dimension")
+    );
+    r.result(ty);
+    Ok(())
+}
+
+/// Gives the op a new buffer with what the body computes for each cell outside `skipped`.
+fn run_body(m: &mut Machine, body: BlockId, sizes: &[u64], skipped: Option<&Slice>) -> Flow<View> {
+    let (view, origin) = (m.give_new(sizes)?, m.own_origin());
+    for cell in points(sizes).filter(|cell| !skipped.is_some_and(|slice| slice.covers(cell))) {
+        let computed = m.compute(body, cell.iter().map(|at| Datum::from(*at as i64).cell()))?;
+        m.memory.store(
+            &view,
+            &cell,
+            Cell { origin, ..*computed.first().unwrap_or(&Cell::UNKNOWN) },
+        )?;
+    }
+    Ok(view)
+}
+
+fn lower_body(l: &mut Lowering, body: BlockId, sizes: Vec<String>) -> Place {
+    let new = l.allocate(l.result_type().buffer(false), sizes);
+    let indices = join(l.program.blocks[body].arguments.iter().map(|value| l.place(*value)), ", ");
+    let (bounds, target) = (l.sizes(&new).join(", "), format!("{new}[{indices}] : {}", new.ty));
+    let store = move |l: &mut Lowering, args: &[Arg]| {
+        l.emit(format!("memref.store {}, {target}", l.names(args)))
+    };
+    if new.ty.rank() == 0 {
+        l.block(body, store);
+    } else {
+        l.braced(format!("scf.forall ({indices}) in ({bounds})"), |l| l.block(body, store));
+    }
+    new
+}
+
+/// `tensor.concat` and `sparse_tensor.concatenate`.
+pub fn concat(r: &mut Reader) -> Result<Meaning> {
+    let stated =
+        r.eat_word("dim").then(|| r.list(["(", ")"], |r| r.unsigned("a dimension"))).transpose()?;
+    let args = r.operands()?;
+    let (types, results) = match stated {
+        Some(_) => r.signature()?,
+        None => (
+            r.dictionary().and_then(|()| r.expect(":")).and_then(|()| r.types())?,
+            vec![r.then("to", Kind::Tensor)?],
+        ),
+    };
+    r.all_typed(&args, &types, |_| Effect::READ)?;
+    let dim = stated
+        .and_then(|mut all| all.pop())
+        .or(r.attribute("dimension", |r| r.unsigned("a dimension"))?);
+    let (&[ref to], Some(dim), false) =
+        (&results[..], dim.map(|dim| dim as usize), args.is_empty())
+    else {
+        return Err(r.error(r.head(), "this op needs a dimension, operands and one result"));
+    };
+    require!(r, dim < to.rank(), r.head(), "`{to}` has no dimension {dim}");
+    let mut total = Some(0);
+    for ty in &types {
+        let mut free = to.clone();
+        free.sizes[dim] = None;
+        require!(
+            r,
+            ty.is_tensor() && ty.ranked && ty.may_match(&free) && ty.element == to.element,
+            ty.span,
+            "apart from dimension {dim}, this must match `{to}`"
+        );
+        total = plus(total, ty.sizes[dim]);
+    }
+    require!(
+        r,
+        total.zip(to.sizes[dim]).is_none_or(|(a, b)| a == b),
+        to.span,
+        "the sizes in dimension {dim} add up to {}",
+        total.unwrap_or_default()
+    );
+    r.result(to);
+    let (lowered, is_dense) =
+        (args.clone(), types.iter().chain([to]).all(|ty| ty.encoding.is_none()));
+    Ok(Meaning::runs(move |m| run_concat(m, &args, dim, is_dense)).lowers(move |l| {
+        let places: Vec<Place> = lowered.iter().map(|arg| l.at(*arg)).collect();
+        let (mut sizes, mut starts) = (Vec::new(), vec!["0".to_owned()]);
+        for (nth, place) in places.iter().enumerate() {
+            sizes = l.sizes(place);
+            starts.push(l.sum(starts[nth].clone(), sizes[dim].clone()));
+        }
+        sizes[dim] = starts[places.len()].clone();
+        let new = l.allocate(l.result_type().buffer(false), sizes);
+        for (place, start) in places.iter().zip(starts) {
+            l.copy_into(
+                place,
+                &new,
+                (0..new.ty.rank())
+                    .map(|at| if at == dim { start.clone() } else { "0".to_owned() })
+                    .collect(),
+            );
+        }
+    }))
+}
+
+fn run_concat(m: &mut Machine, args: &[Arg], dim: usize, is_dense: bool) -> Flow {
+    let (mut sizes, mut slices) = (m.sizes(args[0]), Vec::new());
+    *sizes.get_mut(dim).ok_or(Halt::Unknown)? = 0;
+    for &arg in args {
+        let own = Some(m.sizes(arg)).filter(|own| own.len() == sizes.len()).ok_or(Halt::Unknown)?;
+        let start = sizes[dim];
+        sizes[dim] = own[dim];
+        m.require_sizes(&own, &sizes, |m| [m.name(arg), "its place in the result".to_owned()])?;
+        sizes[dim] = start.saturating_add(own[dim]);
+        slices.push(Slice::solid(
+            (0..own.len()).map(|at| if at == dim { start as i64 } else { 0 }).collect(),
+            own,
+        ));
+    }
+    if is_dense {
+        let view = m.give_new(&sizes)?;
+        for (arg, slice) in args.iter().zip(&slices) {
+            m.view(*arg).and_then(|part| {
+                m.memory.copy(&part, &view.sliced(slice, &Vec::from_iter(0..sizes.len())))
+            })?;
+        }
+    } else {
+        let (origin, mut entries) = (m.own_origin(), Vec::new());
+        for (arg, slice) in args.iter().zip(&slices) {
+            let moved = |Entry { cell, value }| Entry {
+                cell: slice.place(&cell).into_iter().map(i64::unsigned_abs).collect(),
+                value,
+            };
+            entries.extend(m.entries(*arg)?.into_iter().map(moved));
+        }
+        m.give_entries(&sizes, entries, origin)?;
+    }
+    m.say(|m| {
+        format!(
+            "{} are **copied** one after another along dimension {dim}, which makes {} {}.",
+            join(args.iter().map(|arg| m.name(*arg)), " and "),
+            m.result_name(),
+            spell(&sizes)
+        )
+    })
+}

@@ -1,0 +1,424 @@
+//! linalg, by one rule: loops run over the operands, each `outs` is written and becomes a result,
+//! and an operand is read if the payload uses its element.
+
+use std::rc::Rc;
+
+use super::payload::{self, Payload};
+use super::scalars;
+use crate::error::Result;
+use crate::program::ir::{Arg, BlockId, Effect, Insertion, Meaning, Reads};
+use crate::program::lower::{Lowering, one_line};
+use crate::program::machine::{Cell, Datum, Flow, Halt, Machine, Remark, View, cells, nonzeros};
+use crate::program::read::{Reader, require};
+use crate::program::types::{Element, Kind, Type};
+use crate::syntax::AffineExpr;
+use crate::words::{count, grouped, join};
+
+/// A linalg op as a nest of loops.
+struct Nest {
+    args: Vec<Arg>,
+    inputs: usize,
+    /// For each operand, its coordinates in terms of the loops.
+    maps: Vec<Vec<AffineExpr>>,
+    loops: usize,
+    body: Body,
+    /// Whether the payload uses each operand's element.
+    reads: Vec<bool>,
+    elements: Vec<Element>,
+}
+
+#[derive(Clone, Copy)]
+enum Body {
+    Region(BlockId),
+    Named(Payload),
+}
+
+pub fn structured(r: &mut Reader) -> Result<Meaning> {
+    let name = r.op().name["linalg.".len()..].to_owned();
+    let short = (matches!(&*name, "map" | "reduce") && r.eat("{"))
+        .then(|| short_body(r, &name))
+        .transpose()?;
+    clauses(r)?;
+    let (mut args, mut types) = group(r, "ins")?;
+    let (inputs, (outs, out_types)) = (args.len(), group(r, "outs")?);
+    require!(r, !outs.is_empty(), r.head(), "this op needs `outs(…)`");
+    (args, types) = ([args, outs].concat(), [types, out_types.clone()].concat());
+    clauses(r)?;
+    let header = r.since(r.program.ops[r.id].start);
+    let region = (short.is_none() && matches!(&*name, "generic" | "map" | "reduce"))
+        .then(|| region(r))
+        .transpose()?;
+    let (stated, tensors) = (r.arrow_types()?, out_types.iter().filter(|ty| ty.is_tensor()));
+    let is_implied = matches!(&*name, "map" | "reduce" | "transpose" | "broadcast");
+    require!(
+        r,
+        is_implied || stated.iter().eq(tensors.clone()),
+        r.head(),
+        "the results must have the types of the tensors in `outs`"
+    );
+    if is_implied {
+        r.results(tensors)
+    } else {
+        r.results(&stated)
+    }
+
+    let (maps, loops, all_parallel) = loops(r, &name, &types)?;
+    let body = match region.map(Body::Region).or(short) {
+        Some(body) => body,
+        None => Body::Named(named(r, &name)?),
+    };
+    let reads: Vec<bool> = match body {
+        Body::Named(payload) => {
+            require!(
+                r,
+                (inputs, out_types.len()) == (payload.inputs(), 1)
+                    || payload::is_convolution(&name),
+                r.head(),
+                "this op takes {} and one output",
+                count(payload.inputs() as u64, "input")
+            );
+            (0..args.len()).map(|nth| nth < inputs || payload.reads_output()).collect()
+        }
+        Body::Region(block) => {
+            let (arguments, inside) = (
+                &r.program.blocks[block].arguments,
+                &r.program.ops[r.program.blocks[block].inside.clone()],
+            );
+            require!(
+                r,
+                arguments.len() == args.len() || (name == "map" && arguments.len() == inputs),
+                r.head(),
+                "the body takes one number for each operand"
+            );
+            let is_used = |nth: usize| {
+                inside
+                    .iter()
+                    .flat_map(|op| &op.operands)
+                    .any(|operand| arguments.get(nth) == Some(&operand.value))
+            };
+            (0..args.len()).map(|nth| is_used(nth) && (name != "map" || nth < inputs)).collect()
+        }
+    };
+    let is_dense = types.iter().all(|ty| ty.encoding.is_none());
+    r.all_typed(&args, &types, |nth| {
+        let effect = if nth < inputs { Effect::NONE } else { Effect::update(nth - inputs, false) };
+        let is_identity = maps
+            .get(nth)
+            .is_some_and(|map| map.iter().cloned().eq((0..loops).map(AffineExpr::Dim)));
+        Effect {
+            reads: if reads[nth] { Reads::Yes } else { Reads::No },
+            elementwise: is_dense && all_parallel && is_identity,
+            ..effect
+        }
+    })?;
+    r.op().insertion = (name == "copy" && out_types[0].is_tensor())
+        .then(|| Insertion { source: args[0], dest: args[1] });
+    let nest = Rc::new(Nest {
+        args,
+        inputs,
+        maps,
+        loops,
+        body,
+        reads,
+        elements: types.iter().map(|ty| ty.element.clone()).collect(),
+    });
+    let lowered = Rc::clone(&nest);
+    Ok(Meaning::runs(move |m| nest.run(m)).lowers(move |l| lowered.lower(l, header.clone())))
+}
+
+pub fn index(r: &mut Reader) -> Result<Meaning> {
+    let dim = r.unsigned("a loop's number")? as usize;
+    r.colon(Kind::Scalar).map(|ty| r.results([&ty]))?;
+    Ok(Meaning::runs(move |m| {
+        m.point.get(dim).copied().map(|at| m.give(0, at)).ok_or(Halt::Unknown)
+    }))
+}
+
+/// Dictionaries, and attributes written as `key = value`.
+fn clauses(r: &mut Reader) -> Result<()> {
+    loop {
+        match r.peek_word() {
+            Some("attrs") => r.expect("attrs").and_then(|()| r.expect("="))?,
+            Some(key @ ("permutation" | "dimensions" | "indexing_maps" | "kind")) => {
+                r.clause(key)?
+            }
+            _ if r.sees_dictionary() => r.dictionary()?,
+            // The attributes may be an alias, as in `linalg.generic #trait`.
+            _ if r.undefined_alias().is_some() && r.is_bare() => return r.give_up(),
+            _ if r.sees("#") && !r.on_new_line() => r.unaliased(|r| {
+                if r.sees_dictionary() { r.dictionary() } else { Err(r.expected("attributes")) }
+            })?,
+            _ => return Ok(()),
+        }
+    }
+}
+
+fn group(r: &mut Reader, word: &str) -> Result<(Vec<Arg>, Vec<Type>)> {
+    if !r.eat_word(word) {
+        return Ok(Default::default());
+    }
+    r.expect("(")?;
+    let group = r.typed_operands(|_| Effect::NONE)?;
+    r.expect(")").map(|()| group)
+}
+
+/// `arith.addf }`, the body of a `map` or a `reduce` in its short form.
+fn short_body(r: &mut Reader, name: &str) -> Result<Body> {
+    let Some(function) = scalars::function(r.word("an op")?.0) else { return r.give_up() };
+    while !r.eat("}") {
+        r.skip_group()?;
+    }
+    Ok(Body::Named(if name == "map" {
+        Payload::Map(function, function)
+    } else {
+        Payload::Reduce(function)
+    }))
+}
+
+fn region(r: &mut Reader) -> Result<BlockId> {
+    let argument = |r: &mut Reader<'_>| {
+        Ok((
+            r.name("%", "an argument")?.1,
+            r.expect(":").and_then(|()| r.ty()).and_then(|ty| r.skip_location().map(|()| ty))?,
+        ))
+    };
+    let arguments = if r.sees("(") { r.list(["(", ")"], argument)? } else { Vec::new() };
+    r.region(&arguments)
+}
+
+fn named(r: &mut Reader, name: &str) -> Result<Payload> {
+    let key = if name == "elementwise" { "kind" } else { "fun" };
+    let kind = r.attribute(key, |r| {
+        r.skip_token();
+        r.expect("<").and_then(|()| r.word("a kind such as `add`"))
+    })?;
+    let payload = match name {
+        "fill" | "copy" | "transpose" | "broadcast" => Some(Payload::Copy),
+        _ if payload::contraction(name).is_some() => Some(Payload::Accumulate),
+        _ if payload::is_convolution(name) => Some(Payload::Unknown),
+        _ => payload::elementwise(kind.map_or(name, |(kind, _)| kind)),
+    };
+    payload.filter(|_| !r.attributes.has("cast")).map_or_else(|| r.give_up(), Ok)
+}
+
+/// Each operand's map, the number of loops, and whether all of them are parallel.
+fn loops(
+    r: &mut Reader,
+    name: &str,
+    types: &[Type],
+) -> Result<(Vec<Vec<AffineExpr>>, usize, bool)> {
+    let numbers = |r: &mut Reader, key| {
+        r.attribute(key, |r| {
+            r.list(["[", "]"], |r| r.unsigned("a dimension").map(|dim| dim as usize))
+        })
+    };
+    let listed = numbers(r, "permutation")?.or(numbers(r, "dimensions")?).unwrap_or_default();
+    let stated = r.attribute("indexing_maps", |r| r.list(["[", "]"], Reader::affine_map))?;
+    let mut loops = if name == "reduce" { types[0].rank() } else { types[types.len() - 1].rank() };
+    let (all, others) =
+        (Vec::from_iter(0..loops), Vec::from_iter((0..loops).filter(|dim| !listed.contains(dim))));
+    let dims: Vec<Vec<usize>> = match (name, payload::contraction(name)) {
+        _ if payload::is_convolution(name) => return Ok((Vec::new(), 0, false)),
+        ("transpose", _) => vec![
+            (0..loops).filter_map(|dim| listed.iter().position(|from| *from == dim)).collect(),
+            all,
+        ],
+        ("broadcast", _) => vec![others, all],
+        ("reduce", _) => (0..types.len())
+            .map(|nth| if 2 * nth < types.len() { all.clone() } else { others.clone() })
+            .collect(),
+        (_, Some(letters)) => {
+            let order: std::collections::BTreeSet<char> = letters.concat().chars().collect();
+            loops = order.len();
+            letters
+                .iter()
+                .map(|own| own.chars().map(|letter| order.range(..letter).count()).collect())
+                .collect()
+        }
+        _ => types.iter().map(|ty| if ty.rank() == 0 { Vec::new() } else { all.clone() }).collect(),
+    };
+    require!(r, stated.is_some() || name != "generic", r.head(), "this op needs `indexing_maps`");
+    loops = stated.as_ref().and_then(|maps| maps.first()).map_or(loops, |map| map.dims.len());
+    let own =
+        || dims.into_iter().map(|dims| dims.into_iter().map(AffineExpr::Dim).collect()).collect();
+    let maps: Vec<Vec<AffineExpr>> =
+        stated.map_or_else(own, |maps| maps.into_iter().map(|map| map.results).collect());
+    let fits = maps.len() == types.len()
+        && maps.iter().zip(types).all(|(map, ty)| map.len() == ty.rank() && ty.ranked);
+    require!(
+        r,
+        fits,
+        r.head(),
+        "the number or the ranks of the operands do not suit this op's loops"
+    );
+    let reduces = r.attribute("iterator_types", |r| {
+        r.clone()
+            .spanned(|cursor| cursor.skip_group())
+            .map(|(_, span)| r.text(span).contains("reduction"))
+    })?;
+    let all_parallel = !reduces.unwrap_or(maps[maps.len() - 1].len() < loops);
+    Ok((maps, loops, all_parallel))
+}
+
+impl Nest {
+    fn run(&self, m: &mut Machine) -> Flow {
+        let shaped = |m: &mut Machine, arg: Arg| {
+            if m.program.values[m.op().value(arg)].ty.kind == Kind::Scalar {
+                Ok(None)
+            } else {
+                m.view(arg).map(Some)
+            }
+        };
+        let views = self.args.iter().map(|arg| shaped(m, *arg)).collect::<Flow<Vec<_>>>()?;
+        let (sizes, origin) = (self.loop_sizes(m)?, m.own_origin());
+        if cells(&sizes).saturating_mul(self.args.len() as u64 + 2) > m.setup.budget.work / 2 {
+            m.warn(format!("{} iterations are too many to compute here", grouped(cells(&sizes))));
+            return Err(Halt::Unknown);
+        }
+        let outer = std::mem::replace(&mut m.point, vec![0; self.loops]);
+        let ran: Flow = (0..cells(&sizes)).try_for_each(|_| {
+            self.compute(m, &views, origin)?;
+            // The last loop is the innermost.
+            m.point.iter_mut().zip(&sizes).rev().any(|(at, size)| {
+                *at = (*at + 1) % *size as i64;
+                *at > 0
+            });
+            Ok(())
+        });
+        m.point = outer;
+        ran?;
+        for (nth, view) in
+            views[self.inputs..].iter().flatten().enumerate().take(m.op().results.len())
+        {
+            let ty = m.result_type(nth);
+            match m.sparse(self.args[self.inputs + nth])? {
+                Some(old) => {
+                    let storage = crate::program::machine::Sparse::build(
+                        ty,
+                        &view.sizes,
+                        nonzeros(&view.sizes, m.memory.read(view)?)?,
+                    )?;
+                    m.update(&old, storage).map(|new| m.give(nth, new))?;
+                }
+                None => m.give(nth, Datum::Dense(Rc::clone(view))),
+            }
+        }
+        m.tell(|m| {
+            views
+                .last()
+                .into_iter()
+                .flatten()
+                .fold(Remark::new(self.sentence(m)), |remark, view| {
+                    super::bufferization::with_leaks(m, view, remark)
+                })
+        })
+    }
+
+    /// Each loop is as long as the first dimension that it indexes alone, and the others must agree.
+    fn loop_sizes(&self, m: &mut Machine) -> Flow<Vec<u64>> {
+        let indexed = self.args.iter().zip(&self.maps).flat_map(|(arg, map)| {
+            map.iter().enumerate().map(move |(dim, expr)| (*arg, dim, expr))
+        });
+        let size = |at: usize| {
+            indexed
+                .clone()
+                .find(|(.., expr)| **expr == AffineExpr::Dim(at))
+                .map(|(arg, dim, _)| m.datum(arg).sizes()[dim])
+        };
+        let sizes: Vec<u64> = (0..self.loops)
+            .map(size)
+            .collect::<Option<_>>()
+            .filter(|_| !self.maps.is_empty())
+            .ok_or(Halt::Unknown)?;
+        for (arg, map) in self.args.iter().zip(&self.maps).filter(|(_, map)| !map.is_empty()) {
+            let found = m.sizes(*arg);
+            let wanted: Vec<u64> = map
+                .iter()
+                .zip(&found)
+                .map(|(expr, own)| {
+                    if let AffineExpr::Dim(at) = expr {
+                        sizes.get(*at).copied().unwrap_or(0)
+                    } else {
+                        *own
+                    }
+                })
+                .collect();
+            m.require_sizes(&found, &wanted, |m| {
+                [m.name(*arg), "the shape that the other operands call for".to_owned()]
+            })?;
+        }
+        Ok(sizes)
+    }
+
+    fn compute(&self, m: &mut Machine, views: &[Option<Rc<View>>], origin: u8) -> Flow {
+        let (mut places, mut given) =
+            (Vec::with_capacity(views.len()), Vec::with_capacity(views.len()));
+        for (nth, (view, &arg)) in views.iter().zip(&self.args).enumerate() {
+            let Some(view) = view else {
+                places.push(Vec::new());
+                given.push(Cell { origin, ..m.datum(arg).cell() });
+                continue;
+            };
+            let cell: Option<Vec<i64>> =
+                self.maps[nth].iter().map(|expr| expr.evaluate(&m.point, &[])).collect();
+            places.push(m.inside(arg, &cell.ok_or(Halt::Unknown)?)?);
+            given.push(if self.reads[nth] {
+                m.memory.load(view, &places[nth])?
+            } else {
+                Cell::UNKNOWN
+            });
+            m.notice(arg, given[nth]);
+        }
+        let computed = match self.body {
+            Body::Named(payload) => vec![payload.apply(&given, &self.elements, origin)],
+            Body::Region(block) => m
+                .compute(block, given.into_iter())?
+                .into_iter()
+                .map(|cell| Cell { origin, ..cell })
+                .collect(),
+        };
+        let outputs = views
+            .iter()
+            .zip(&places)
+            .skip(self.inputs)
+            .filter_map(|(view, place)| Some((view.as_ref()?, place)));
+        outputs
+            .zip(computed.into_iter().chain([Cell::UNKNOWN]))
+            .try_for_each(|((view, place), cell)| m.memory.store(view, place, cell))
+    }
+
+    fn sentence(&self, m: &Machine) -> String {
+        let (ins, outs) = self.args.split_at(self.inputs);
+        let names = |args: &[Arg]| join(args.iter().map(|arg| m.name(*arg)), " and ");
+        let target = if m.op().results.is_empty() { names(outs) } else { m.result_name() };
+        let what = match &*m.op().name {
+            "linalg.fill" => format!("{target} has **{}** in every cell", m.datum(ins[0]).cell()),
+            name if ins.is_empty() => format!("`{name}` computes {target}"),
+            name => format!("`{name}` computes {target} from {}", names(ins)),
+        };
+        match (m.op().results.is_empty(), self.reads[self.inputs..].contains(&true)) {
+            (true, _) => format!("{what}."),
+            (false, true) => format!("{what}, starting from the contents of {}.", names(outs)),
+            (false, false) => format!("{what}. {} gives only its shape and a buffer.", names(outs)),
+        }
+    }
+
+    fn lower(&self, l: &mut Lowering, header: std::ops::Range<usize>) {
+        let mut text = l.echo(header.clone());
+        match self.body {
+            Body::Named(_) => l.emit(text),
+            Body::Region(block) => {
+                let arguments =
+                    l.program.blocks[block].arguments.iter().map(|value| l.place(*value));
+                let arguments = join(arguments.map(|place| format!("{place}: {}", place.ty)), ", ");
+                let is_labelled = l.op().name == "linalg.generic";
+                text += &if is_labelled { String::new() } else { format!(" ({arguments})") };
+                l.braced(one_line(&text), |l| {
+                    is_labelled.then(|| l.emit(format!("^bb0({arguments}):")));
+                    l.block(block, |l, _| l.keep());
+                });
+            }
+        }
+        self.args[self.inputs..].iter().enumerate().for_each(|(nth, arg)| l.reuse(nth, *arg));
+    }
+}

@@ -1,0 +1,425 @@
+//! `extract_slice`, `insert_slice` and `subview`: element k of the slice is at offset + k × stride.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::element::{kind_of, known};
+use super::sparse_slice;
+use crate::error::{Remedy, Result};
+use crate::program::ir::{Arg, Effect, Index, Insertion, Meaning, Sliced, ValueId};
+use crate::program::lower::Lowering;
+use crate::program::machine::{Datum, Flow, Machine, Remark, View, point, points};
+use crate::program::read::{Reader, Usually, require};
+use crate::program::types::{Kind, Size, Type, spell};
+use crate::tensor::Slice;
+use crate::words::{bytes, count, join};
+
+type Lists = [Vec<(Index, Range<usize>)>; 3];
+
+/// The most elements that land one step at a time.
+const TOLD_SINGLY: u64 = 12;
+
+/// `tensor.extract_slice` and `memref.subview`.
+pub fn extract(r: &mut Reader) -> Result<Meaning> {
+    let (kind, big, (lists, spans)) = (kind_of(r), r.operand()?, lists(r)?);
+    let (from, to) = (r.colon(kind)?, r.then("to", kind)?);
+    r.typed(
+        big,
+        &from,
+        Effect { alias: Some(crate::program::ir::Alias::Part(0)), ..Effect::NONE },
+    )?;
+    let sliced =
+        check(r, Sliced { big, small: None, lists, kept: Vec::new() }, &spans, &from, &to)?;
+    r.result(&to);
+    let lowered = Rc::clone(&sliced);
+    let run = move |m: &mut Machine| {
+        let slice = evaluate(m, &sliced)?;
+        if m.sparse(big)?.is_some() {
+            return sparse_slice::extract(m, &sliced, &slice);
+        }
+        let view = m.view(big)?.sliced(&slice, &sliced.kept);
+        m.give(0, view.clone());
+        m.tell(|m| {
+            let layout =
+                format!("offset {} with strides [{}]", view.offset, join(&view.strides, ", "));
+            let sentence = format!(
+                "{} is a **view** of {}: the same memory, from {layout}.",
+                m.result_name(),
+                m.name(big)
+            );
+            let last = view.len().checked_sub(1).map(|last| point(&slice.sizes, last));
+            remark(m, &sliced, &slice, last.as_deref(), sentence)
+        })
+    };
+    Ok(Meaning::runs(run).lowers(move |l| {
+        let (ty, text) = subview(l, &lowered);
+        l.define(ty, text);
+    }))
+}
+
+/// `tensor.insert_slice` and `tensor.parallel_insert_slice`.
+pub fn insert(r: &mut Reader) -> Result<Meaning> {
+    let (source, dest) = (r.operand()?, r.expect_word("into").and_then(|()| r.operand())?);
+    let (lists, spans) = lists(r)?;
+    let (small, big) = (r.colon(Kind::Tensor)?, r.then("into", Kind::Tensor)?);
+    let is_whole = |list: usize, wanted: &dyn Fn(usize) -> Size| {
+        lists[list].iter().enumerate().all(|(dim, (index, _))| {
+            wanted(dim).is_some() && r.program.constant(r.id, *index) == wanted(dim)
+        })
+    };
+    let covers = is_whole(0, &|_| Some(0))
+        && is_whole(1, &|dim| *big.sizes.get(dim)?)
+        && is_whole(2, &|_| Some(1));
+    let is_parallel = r.op().name.contains("parallel");
+    r.typed(source, &small, Effect::READ)?;
+    r.typed(
+        dest,
+        &big,
+        if is_parallel {
+            Effect { writes: true, ..Effect::NONE }
+        } else {
+            Effect::update(0, !covers)
+        },
+    )?;
+    let sliced = check(
+        r,
+        Sliced { big: dest, small: Some(source), lists, kept: Vec::new() },
+        &spans,
+        &big,
+        &small,
+    )?;
+    r.op().insertion = Some(Insertion { source, dest });
+    if !is_parallel {
+        r.result(&big);
+    }
+    if big.encoding.is_some() {
+        r.note(r.head(), "MLIR accepts `insert_slice` into a sparse tensor but cannot lower it; doing it on the storage goes beyond MLIR".to_owned());
+    }
+    let lowered = Rc::clone(&sliced);
+    let run = move |m: &mut Machine| {
+        let slice = evaluate(m, &sliced)?;
+        known(m, source)?;
+        let sizes: Vec<u64> = sliced.kept.iter().map(|dim| slice.sizes[*dim]).collect();
+        m.require_sizes(&m.sizes(source), &sizes, |m| [m.name(source), "the slice".to_owned()])?;
+        match m.sparse(dest)? {
+            Some(old) => sparse_slice::insert(m, &sliced, &slice, &old),
+            None => insert_dense(m, &sliced, &slice, source),
+        }
+    };
+    Ok(Meaning::runs(run).lowers(move |l| {
+        let (ty, text) = subview(l, &lowered);
+        let window = l.make("subview", ty, text);
+        l.copy(&l.at(source), &window);
+        l.reuse(0, dest);
+    }))
+}
+
+fn insert_dense(m: &mut Machine, sliced: &Sliced, slice: &Slice, source: Arg) -> Flow {
+    let (from, dest) = (m.view(source)?, m.view(sliced.big)?);
+    let (window, cells): (View, _) = (dest.sliced(slice, &sliced.kept), m.memory.read(&from)?);
+    m.give(0, Datum::Dense(Rc::clone(&dest)));
+    let (small, written) =
+        (m.op().value(source), m.op().results.first().copied().unwrap_or(m.op().value(sliced.big)));
+    let landed = |len: u64| {
+        Some((
+            small,
+            points(&slice.sizes)
+                .take(len.min(1024) as usize)
+                .map(|element| inside(slice, &element))
+                .collect(),
+        ))
+    };
+    let is_there = from.buffer == window.buffer && from.addresses().eq(window.addresses());
+    if m.is_outermost() && !is_there && (1..=TOLD_SINGLY).contains(&from.len()) {
+        m.tell(|m| {
+            let sentence = format!(
+                "{} starts out as {}. The outlined cells will get the elements of {}.",
+                m.result_name(),
+                m.name(sliced.big),
+                m.name(source)
+            );
+            Remark { landed: landed(0), ..remark(m, sliced, slice, None, sentence) }
+        })?;
+        m.memory.count_copy(&from, &window);
+        for (nth, (cell, own)) in (0..).zip(cells.into_iter().zip(points(&from.sizes))) {
+            m.memory.store(&window, &own, cell)?;
+            let element = point(&slice.sizes, nth);
+            m.tell(|m| {
+                let sentence = format!(
+                    "{} = **{cell}** lands at {}.",
+                    m.element_name(small, &own),
+                    m.element_name(written, &inside(slice, &element))
+                );
+                Remark {
+                    landed: landed(nth + 1),
+                    ..remark(m, sliced, slice, Some(&element), sentence)
+                }
+            })?;
+        }
+        return Ok(());
+    }
+    m.memory.write(&window, cells)?;
+    let size = m.memory.count_copy(&from, &window);
+    m.tell(|m| {
+        let sentence = match is_there {
+            true => format!(
+                "{} was computed in this very window, so there is **nothing to copy**.",
+                m.name(source)
+            ),
+            false => format!(
+                "{} is **copied** into the window ({}).",
+                m.name(source),
+                bytes(size.into())
+            ),
+        };
+        let last = from.len().checked_sub(1).map(|last| point(&slice.sizes, last));
+        let mut remark = Remark {
+            landed: landed(from.len()),
+            ..remark(m, sliced, slice, last.as_deref(), sentence)
+        };
+        remark.extra.extend(m.op().results.is_empty().then_some((
+            written,
+            "shared by all iterations",
+            true,
+        )));
+        remark
+    })
+}
+
+pub fn inside(slice: &Slice, element: &[u64]) -> Vec<u64> {
+    slice.place(element).into_iter().map(i64::unsigned_abs).collect()
+}
+
+/// A step that shows the slice and, for one of its elements, the way there and the arithmetic.
+pub fn remark(
+    m: &Machine,
+    sliced: &Sliced,
+    slice: &Slice,
+    element: Option<&[u64]>,
+    sentence: String,
+) -> Remark {
+    let (op, rank) = (m.op(), slice.sizes.len());
+    let (big, result) = (op.value(sliced.big), op.results.first().copied());
+    let small: ValueId = sliced.small.map_or(result.unwrap_or(big), |small| op.value(small));
+    let mut remark = Remark { windows: vec![(big, slice.clone())], ..Remark::new(sentence) };
+    remark
+        .windows
+        .extend(result.filter(|_| sliced.small.is_some()).map(|result| (result, slice.clone())));
+    let (name, dropped) =
+        (&m.program.values[small].name, (0..rank).filter(|dim| !sliced.kept.contains(dim)));
+    remark.aside = match join(dropped.map(|dim| axis(rank, dim)), " and ") {
+        none if none.is_empty() && sliced.small.is_none() => String::new(),
+        none if none.is_empty() => format!(
+            "sizes [{}] are those of {name}, the source, not of the result",
+            join(&slice.sizes, ", ")
+        ),
+        dropped => format!("rank reduction: the size of {dropped} is 1, and {name} leaves it out"),
+    };
+    let Some(element) = element else { return remark };
+    let sum = |dim: usize| {
+        format!(
+            "{} = offset {} + {} × stride {} = {}",
+            axis(rank, dim),
+            slice.offsets[dim],
+            element[dim],
+            slice.strides[dim],
+            slice.along(dim, element[dim])
+        )
+    };
+    remark.sums = (0..rank).map(sum).collect();
+    let own = (small, sliced.kept.iter().map(|dim| element[*dim]).collect());
+    remark.touched = match sliced.small {
+        Some(_) => vec![own, (result.unwrap_or(big), inside(slice, element))],
+        None => vec![(big, inside(slice, element)), own],
+    };
+    remark
+}
+
+fn axis(rank: usize, dim: usize) -> String {
+    match rank {
+        1 => "index".to_owned(),
+        2 => ["row", "column"][dim].to_owned(),
+        _ => format!("dimension {dim}"),
+    }
+}
+
+/// The slice's numbers. If it leaves the tensor, the run ends with a picture of that.
+fn evaluate(m: &mut Machine, sliced: &Sliced) -> Flow<Slice> {
+    known(m, sliced.big)?;
+    let [offsets, strides] = [0, 2].map(|list| {
+        sliced.lists[list].iter().map(|(index, _)| m.index(*index)).collect::<Flow<Vec<_>>>()
+    });
+    let sizes = sliced.lists[1].iter().map(|(index, _)| m.size(*index)).collect::<Flow<_>>()?;
+    let (slice, shape) =
+        (Slice { offsets: offsets?, sizes, strides: strides? }, m.sizes(sliced.big));
+    m.follow(sliced.big, &slice);
+    let Some((dim, at)) = slice.overhang(&shape) else { return Ok(slice) };
+    let mut remark = remark(
+        m,
+        sliced,
+        &slice,
+        None,
+        overrun(&m.name(sliced.big), shape.len(), dim, at, shape[dim] as i64),
+    );
+    let last = slice.sizes[dim] - 1;
+    remark.sums = vec![format!(
+        "offset {} + {last} × stride {} = {}",
+        slice.offsets[dim],
+        slice.strides[dim],
+        slice.along(dim, last)
+    )];
+    let beyond = |dim: usize| {
+        (slice.along(dim, slice.sizes[dim].saturating_sub(1)).unsigned_abs() + 1)
+            .saturating_sub(shape[dim])
+    };
+    Err(m.fail(remark, (0..shape.len()).map(beyond).fold(1, u64::saturating_add)))
+}
+
+fn overrun(name: &str, rank: usize, dim: usize, at: i64, size: i64) -> String {
+    let place = if rank > 2 {
+        format!("{at} in dimension {dim}")
+    } else {
+        format!("{} {at}", axis(rank, dim))
+    };
+    format!("the slice is out of bounds: it reaches {place}, but {name} ends at {}", size - 1)
+}
+
+fn lists(r: &mut Reader) -> Result<(Lists, Vec<Range<usize>>)> {
+    let mut spans = Vec::new();
+    let mut list = |usually| {
+        let start = r.offset();
+        r.mixed(["[", "]"], usually).inspect(|_| spans.push(r.since(start)))
+    };
+    Ok(([list(Usually::Small)?, list(Usually::Size)?, list(Usually::Small)?], spans))
+}
+
+/// Verifies a slice against the types of both its sides, and finds the dimensions that are kept.
+fn check(
+    r: &mut Reader,
+    mut sliced: Sliced,
+    spans: &[Range<usize>],
+    big: &Type,
+    small: &Type,
+) -> Result<Rc<Sliced>> {
+    let (name, rank) = (format!("`{}`", r.text(r.span(sliced.big))), big.rank());
+    require!(r, big.ranked && small.ranked, big.span, "a slice needs types with a rank");
+    for (list, noun) in ["offset", "size", "stride"].into_iter().enumerate() {
+        let found = count(sliced.lists[list].len() as u64, noun);
+        require!(
+            r,
+            sliced.lists[list].len() == rank,
+            spans[list],
+            "this list has {found}, but {name} has rank {rank} and needs one for each dimension"
+        );
+        for (index, span) in sliced.lists[list].iter().filter(|_| list < 2) {
+            require!(
+                r,
+                index.size().is_none_or(|number| number >= 0),
+                span,
+                "{noun}s may not be negative"
+            );
+        }
+    }
+    require!(
+        r,
+        big.element == small.element,
+        small.span,
+        "this has elements of {}, but {name} has {}",
+        small.element.name,
+        big.element.name
+    );
+    let [offsets, sizes, strides] = [0, 1, 2].map(|list| sliced.written(list));
+    let Some(kept) = keep(&sizes, small, |_, _| true) else {
+        return Err(misfit(r, &sliced, &spans[1], big, small));
+    };
+    sliced.kept = kept;
+    if big.kind == Kind::MemRef {
+        let (all, stated) =
+            (big.strided().sliced(&offsets, &strides, &Vec::from_iter(0..rank)), small.strided());
+        let kept = keep(&sizes, small, |dim, nth| all.strides[dim] == stated.strides[nth])
+            .filter(|_| all.offset == stated.offset);
+        let layout = Some(big.strided().sliced(&offsets, &strides, &sliced.kept));
+        let right = Type { layout, attribute: big.attribute.clone(), ..small.clone() };
+        let message = format!(
+            "the view's type is `{right}`: each stride is the source's times the slice's, and the offset is that of its first element"
+        );
+        let error = || {
+            r.error(small.span.clone(), message)
+                .offering(Remedy::Rewrite(small.span.clone(), right.to_string()))
+        };
+        sliced.kept = kept.filter(|_| big.attribute == small.attribute).ok_or_else(error)?;
+    }
+    for dim in 0..rank {
+        let (Some(size), Some(offset)) = (big.sizes[dim], offsets[dim]) else { continue };
+        let last = sizes[dim]
+            .zip(strides[dim])
+            .filter(|(len, _)| *len > 0)
+            .map(|(len, stride)| offset.saturating_add((len - 1).saturating_mul(stride)));
+        if let Some(at) = last.filter(|last| *last >= size).or((offset >= size).then_some(offset)) {
+            let error = r.error(spans[0].start..spans[2].end, overrun(&name, rank, dim, at, size));
+            r.program.overrun.get_or_insert(error);
+        }
+    }
+    Ok(Rc::clone(r.op().slice.insert(Rc::new(sliced))))
+}
+
+/// The dimensions that give the small side its sizes, if all others are the literal 1.
+fn keep(sizes: &[Size], small: &Type, suits: impl Fn(usize, usize) -> bool) -> Option<Vec<usize>> {
+    let mut kept = Vec::new();
+    for (dim, size) in sizes.iter().enumerate() {
+        if small.sizes.get(kept.len()) == Some(size) && suits(dim, kept.len()) {
+            kept.push(dim);
+        } else if *size != Some(1) {
+            return None;
+        }
+    }
+    (kept.len() == small.rank()).then_some(kept)
+}
+
+/// The error for sizes that are not the small side's shape, with the likely fix.
+fn misfit(
+    r: &Reader,
+    sliced: &Sliced,
+    span: &Range<usize>,
+    big: &Type,
+    small: &Type,
+) -> crate::Error {
+    let sizes = sliced.written(1);
+    let (written, shape) = (join(sizes.iter().map(|size| spell(*size)), ", "), small.shape());
+    let rule = match sizes.iter().chain(&small.sizes).any(Option::is_none) {
+        true => "; a literal size needs that number in the type, and an operand needs `?`",
+        false if small.rank() < big.rank() => "; only dimensions of size 1 may be left out",
+        false => "",
+    };
+    let Some(source) = sliced.small else {
+        let right = Type { sizes, ..small.clone() };
+        let error = r.error(
+            small.span.clone(),
+            format!("the sizes [{written}] give a `{right}`, not a `{small}`{rule}"),
+        );
+        return error.offering(Remedy::Rewrite(small.span.clone(), right.to_string()));
+    };
+    let name = r.text(r.span(source));
+    let message = match sizes == big.sizes {
+        true => format!(
+            "the sizes [{written}] are those of the result, but must be those of the source: `{name}` is {shape}"
+        ),
+        false => format!(
+            "the sizes [{written}] must be the shape of the source, and `{name}` is {shape}{rule}"
+        ),
+    };
+    let error = r.error(span.clone(), message);
+    match small.static_sizes().zip(big.rank().checked_sub(small.rank())) {
+        Some((own, missing)) => error.offering(Remedy::Rewrite(
+            span.clone(),
+            format!("[{}]", join([vec![1; missing], own].concat(), ", ")),
+        )),
+        None => error,
+    }
+}
+
+fn subview(l: &Lowering, sliced: &Sliced) -> (Type, String) {
+    let lists =
+        sliced.lists.each_ref().map(|list| list.iter().map(|(index, _)| l.index(*index)).collect());
+    l.subview(&l.at(sliced.big), &lists, &sliced.kept)
+}

@@ -1,0 +1,439 @@
+//! The ops of `sparse_tensor`, on the storage engine's own arrays.
+
+use std::rc::Rc;
+
+use crate::encoding::{Encoding, LevelMap, Preset};
+use crate::error::Result;
+use crate::program::ir::{Arg, Effect, Index, Meaning};
+use crate::program::machine::{
+    Cell, Content, Datum, Flow, Halt, Machine, Remark, Source, Sparse, View,
+};
+use crate::program::read::{Reader, Usually, require};
+use crate::program::types::{Kind, Type};
+use crate::storage::{Array, RawArrays, Storage};
+use crate::tensor::{Scalar, Shape};
+use crate::words::{count, tuple};
+
+/// `: type` of an operand that must be sparse.
+fn sparse_type(r: &mut Reader, arg: Arg, effect: Effect) -> Result<(Type, Rc<Encoding>)> {
+    let ty = r.colon(Kind::Tensor)?;
+    r.typed(arg, &ty, effect)?;
+    encoding(r, &ty).map(|encoding| (ty, encoding))
+}
+
+fn encoding(r: &Reader, ty: &Type) -> Result<Rc<Encoding>> {
+    ty.encoding.clone().ok_or_else(|| {
+        r.error(
+            ty.span.clone(),
+            format!("this op needs a sparse tensor, but `{ty}` has no sparse encoding"),
+        )
+    })
+}
+
+fn sparse(m: &Machine, arg: Arg) -> Flow<Rc<Sparse>> {
+    m.sparse(arg)?.ok_or(Halt::Unknown)
+}
+
+fn format_of(ty: &Type) -> String {
+    ty.encoding.as_ref().map_or("dense".to_owned(), |encoding| {
+        Preset::of(encoding).map_or("sparse".to_owned(), |preset| preset.to_string())
+    })
+}
+
+pub fn convert(r: &mut Reader) -> Result<Meaning> {
+    let (source, from, to) = (r.operand()?, r.colon(Kind::Tensor)?, r.then("to", Kind::Tensor)?);
+    r.typed(source, &from, Effect::READ)?;
+    require!(
+        r,
+        from.ranked && to.ranked && from.may_match(&to),
+        to.span,
+        "a conversion cannot turn the shape of `{from}` into that of `{to}`"
+    );
+    r.result(&to);
+    Ok(Meaning::runs(move |m| {
+        let (entries, origin) = (m.entries(source)?, m.own_origin());
+        m.require_type(source, &to)?;
+        let entries: Vec<_> = entries
+            .into_iter()
+            .map(|entry| crate::Entry { value: to.element.wrap(entry.value), ..entry })
+            .collect();
+        let len = count(
+            entries.len() as u64,
+            if from.encoding.is_some() { "stored value" } else { "nonzero" },
+        );
+        m.give_entries(&m.sizes(source), entries, origin)?;
+        m.say(|m| {
+            format!(
+                "{} has {len}, which {} stores anew as **{}**.",
+                m.name(source),
+                m.result_name(),
+                format_of(&to)
+            )
+        })
+    }))
+}
+
+pub fn new(r: &mut Reader) -> Result<Meaning> {
+    let source = r.operand()?;
+    let from = r.dictionary().and_then(|()| r.expect(":")).and_then(|()| r.ty())?;
+    let to = r.then("to", Kind::Tensor)?;
+    r.typed(source, &from, Effect::NONE)?;
+    encoding(r, &to)?;
+    // MLIR's analysis takes the result for one without contents.
+    r.result(&to).blank = true;
+    Ok(Meaning::runs(move |m| {
+        let origin = m.own_origin();
+        let (datum, sentence) = match m.bind_tensor(&to, origin, Source::Allocated) {
+            Ok(datum) => (datum, format!("is the open tensor, stored as **{}**", format_of(&to))),
+            Err(halt) => {
+                let reason = if let Halt::Trouble(reason) = halt {
+                    reason
+                } else {
+                    "no tensor is open".to_owned()
+                };
+                m.warn(format!("{reason}, so this one is made up"));
+                (
+                    m.make_up(m.op().results[0], &mut 1)?,
+                    "is made up, since the open tensor does not suit its type".to_owned(),
+                )
+            }
+        };
+        m.give(0, datum);
+        m.say(|m| format!("{} {sentence}.", m.result_name()))
+    }))
+}
+
+/// `positions`, `coordinates` and `values`, also under their names of 2022.
+pub fn array(r: &mut Reader) -> Result<Meaning> {
+    let source = r.operand()?;
+    let operand = r.eat(",").then(|| r.index(Usually::Small)).transpose()?.map(Index::Operand);
+    let ((_, encoding), to) = (sparse_type(r, source, Effect::READ)?, r.then("to", Kind::MemRef)?);
+    let key = if r.attributes.has("level") { "level" } else { "dimension" };
+    let level = operand.or(r.attribute(key, |r| r.unsigned("a level"))?.map(Index::Literal));
+    let sort = match r.op().name.rsplit('.').next() {
+        Some("values") => 2,
+        name => usize::from(matches!(name, Some("indices" | "coordinates"))),
+    };
+    let depth = encoding.levels().len() as i64;
+    require!(
+        r,
+        sort == 2 || level.is_some(),
+        r.head(),
+        "say which level, as in `{{level = 1 : index}}`"
+    );
+    require!(
+        r,
+        level.and_then(Index::size).is_none_or(|level| level < depth),
+        r.head(),
+        "the tensor has only levels 0 to {}",
+        depth - 1
+    );
+    require!(r, to.rank() == 1, to.span, "the result is a memref of rank 1");
+    let stated = [encoding.pos_width(), encoding.crd_width()]
+        .get(sort)
+        .map(|width| width.stated().map_or("index".to_owned(), |bits| format!("i{bits}")));
+    let element = stated.unwrap_or_else(|| r.value(source).ty.element.name.to_string());
+    require!(
+        r,
+        *to.element.name == element || key == "dimension" && sort < 2,
+        to.span,
+        "this array has elements of {element}"
+    );
+    r.result(&to);
+    Ok(Meaning::runs(move |m| {
+        let (sparse, level) = (
+            sparse(m, source)?,
+            level.map(|level| m.index(level)).transpose()?.unwrap_or(0) as usize,
+        );
+        let array = [Array::Positions(level), Array::Coordinates(level), Array::Values][sort];
+        let Some(buffer) = sparse.buffer(array) else {
+            let empty = m.memory.allocate(&[0], &to.element, Source::Scratch)?;
+            m.give(0, empty);
+            return m.say(|m| {
+                format!(
+                    "Level {level} of {} stores no such array, so {} is empty.",
+                    m.name(source),
+                    m.result_name()
+                )
+            });
+        };
+        let view = View::row_major(buffer, 0, &[m.memory.buffers[buffer].len() as u64]);
+        m.give(0, View { guard: Some(m.op().value(source)), ..view });
+        m.say(|m| {
+            format!(
+                "{} is a **view** of one of the arrays that {} is stored in. Nothing is copied.",
+                m.result_name(),
+                m.name(source)
+            )
+        })
+    }))
+}
+
+/// `number_of_entries` and `print`.
+pub fn describe(r: &mut Reader) -> Result<Meaning> {
+    let source = r.operand()?;
+    let prints = r.op().name.ends_with("print");
+    sparse_type(r, source, Effect::READ)?;
+    if !prints {
+        r.result(&Type::scalar("index"));
+    }
+    Ok(Meaning::runs(move |m| {
+        let storage = Rc::clone(&sparse(m, source)?.storage);
+        let len = storage.len(Array::Values);
+        m.give(0, len as i64);
+        m.printed.extend(prints.then(|| storage.to_string()));
+        m.say(|m| match prints {
+            true => format!(
+                "This prints the arrays of {}, with {}.",
+                m.name(source),
+                count(len, "stored value")
+            ),
+            false => format!(
+                "{} is **{len}**: the length of the values of {}, stored zeros included.",
+                m.result_name(),
+                m.name(source)
+            ),
+        })
+    }))
+}
+
+/// Stores one entry in a sparse operand, which becomes the op's result, or else itself changes.
+pub fn insert(m: &mut Machine, dest: Arg, cell: &[u64], new: Cell) -> Flow {
+    let old = sparse(m, dest)?;
+    let storage = Storage::clone(&old.storage).with_cell(
+        cell,
+        new.number().ok_or(Halt::Unknown)?,
+        Sparse::LIMIT,
+        &mut (),
+    )?;
+    let slot = storage.locate(cell, &mut ())?.pop().unwrap_or_default();
+    if (slot as u64 + 1..storage.len(Array::Values))
+        .any(|later| !storage.is_padding(Array::Values, later))
+    {
+        m.warn(format!("{} comes before an entry that is stored already; MLIR only appends, so it needs entries in storage order", tuple(cell)));
+    }
+    let (written, new_datum) =
+        (m.op().results.first().copied().unwrap_or(m.op().value(dest)), m.update(&old, storage)?);
+    m.assign(written, new_datum);
+    let slots = old.buffer(Array::Values).map(|buffer| (buffer, slot)).into_iter().collect();
+    m.tell(|m| Remark {
+        slots,
+        ..Remark::new(format!(
+            "**{new}** is stored for {}, in slot {slot} of the values.",
+            m.element_name(written, cell)
+        ))
+        .touching(written, cell)
+    })
+}
+
+/// MLIR 15's insertion, which changed the tensor and took level coordinates in a memref.
+pub fn lex_insert(r: &mut Reader) -> Result<Meaning> {
+    let (args, types) = r.typed_operands(|_| Effect::READ)?;
+    let [dest, path, number] = args[..] else {
+        return Err(r.error(r.head(), "this op takes a tensor, its indices and a value"));
+    };
+    encoding(r, &types[0])?;
+    Ok(Meaning::runs(move |m| {
+        let map = sparse(m, dest)?.storage.map().clone();
+        let path: Option<Vec<u64>> =
+            m.read(path)?.iter().map(|cell| cell.number()?.to_whole()?.try_into().ok()).collect();
+        let path = path.ok_or(Halt::Unknown)?;
+        let inside =
+            path.len() == map.depth() && path.iter().zip(map.sizes()).all(|(at, size)| at < size);
+        let cell = inside.then(|| map.cell(&path)).flatten().ok_or_else(|| {
+            Halt::Trouble(format!("{} is not a cell of {}", tuple(&path), m.name(dest)))
+        })?;
+        let new = if types[2].kind == Kind::MemRef {
+            m.read(number)?.pop().ok_or(Halt::Unknown)?
+        } else {
+            m.datum(number).cell()
+        };
+        insert(m, dest, &cell, new)
+    }))
+}
+
+pub fn load(r: &mut Reader) -> Result<Meaning> {
+    let (source, has_inserts) = (r.operand()?, r.eat_word("hasInserts"));
+    let (ty, _) = sparse_type(r, source, Effect::VIEW)?;
+    r.result(&ty);
+    Ok(Meaning::runs(move |m| {
+        m.give(0, Datum::Sparse(sparse(m, source)?));
+        let done = if has_inserts {
+            ", with its insertions finished and every segment closed"
+        } else {
+            ""
+        };
+        m.say(|m| {
+            format!("{} is {}{done}. It keeps the same arrays.", m.result_name(), m.name(source))
+        })
+    }))
+}
+
+/// The arrays behind each operand of `assemble`, where COO's coordinates are the columns of one.
+fn packed(encoding: &Encoding) -> Vec<Vec<Array>> {
+    let (shared, mut groups) =
+        (encoding.interleaved_levels().unwrap_or_default(), Vec::<Vec<Array>>::new());
+    for array in Array::all(encoding) {
+        match (array, groups.last_mut()) {
+            (Array::Coordinates(level), Some(group))
+                if shared.contains(&level) && level > shared.start =>
+            {
+                group.push(array)
+            }
+            _ => groups.push(vec![array]),
+        }
+    }
+    groups
+}
+
+fn check_packed(r: &Reader, encoding: &Encoding, types: &[Type]) -> Result<()> {
+    let groups = packed(encoding);
+    require!(
+        r,
+        groups.len() == types.len(),
+        r.head(),
+        "this encoding has {}, but there are {}",
+        count(groups.len() as u64, "array"),
+        types.len()
+    );
+    for (group, ty) in groups.iter().zip(types) {
+        let fits = if group.len() > 1 {
+            ty.rank() == 2 && ty.sizes[1].is_none_or(|size| size == group.len() as i64)
+        } else {
+            ty.rank() == 1
+        };
+        require!(
+            r,
+            ty.is_dense_tensor() && fits,
+            ty.span,
+            "this is for {}, so it must be a tensor of {}",
+            group[0],
+            if group.len() > 1 { format!("? × {}", group.len()) } else { "rank 1".to_owned() }
+        );
+    }
+    Ok(())
+}
+
+pub fn assemble(r: &mut Reader) -> Result<Meaning> {
+    let args =
+        [r.list(["(", ")"], Reader::operand)?, vec![r.expect(",").and_then(|()| r.operand())?]]
+            .concat();
+    r.dictionary()?;
+    r.expect(":")?;
+    let types =
+        [r.list(["(", ")"], Reader::ty)?, vec![r.expect(",").and_then(|()| r.ty())?]].concat();
+    let to = r.then("to", Kind::Tensor)?;
+    r.all_typed(&args, &types, |_| Effect { alias: Effect::VIEW.alias, ..Effect::READ })?;
+    let encoding = encoding(r, &to)?;
+    check_packed(r, &encoding, &types)?;
+    let sizes = to.static_sizes().ok_or_else(|| {
+        r.error(to.span.clone(), "an assembled tensor has every size written out")
+    })?;
+    r.result(&to);
+    Ok(Meaning::runs(move |m| {
+        let (groups, mut raw) = (packed(&encoding), RawArrays::default());
+        for (arg, group) in args.iter().zip(&groups) {
+            for (cell, array) in m.read(*arg)?.iter().zip(group.iter().cycle()) {
+                raw.0.entry(*array).or_default().push(cell.number().ok_or(Halt::Unknown)?);
+            }
+        }
+        let tensor = raw
+            .decode(&LevelMap::new(&encoding, &Shape::new(&sizes[..])?)?, true)
+            .map_err(|breach| {
+                let mut remark =
+                    Remark::new(format!("`{}[{}]` {}", breach.array, breach.slot, breach.reason));
+                for (arg, group) in args.iter().zip(&groups) {
+                    let column = group.iter().position(|array| *array == breach.array);
+                    let cell = column
+                        .map(|column| [breach.slot, column as u64][..group.len().min(2)].to_vec());
+                    remark.touched.extend(
+                        cell.filter(|cell| cell[0] < m.sizes(*arg)[0])
+                            .map(|cell| (m.op().value(*arg), cell)),
+                    );
+                }
+                m.fail(remark, 1)
+            })?;
+        let origin = m.own_origin();
+        let datum = m.store(
+            Sparse::build(&to, &sizes, tensor.entries())?.into(),
+            &to,
+            origin,
+            Source::Argument,
+        )?;
+        m.give(0, datum);
+        m.say(|m| {
+            format!(
+                "{} takes these arrays as its storage. MLIR trusts them without a check.",
+                m.result_name()
+            )
+        })
+    }))
+}
+
+pub fn disassemble(r: &mut Reader) -> Result<Meaning> {
+    let source = r.operand()?;
+    let (_, encoding) = sparse_type(r, source, Effect::READ)?;
+    let (mut outs, mut types) = (Vec::new(), Vec::new());
+    for word in ["out_lvls", "out_vals"] {
+        r.expect_word(word).and_then(|()| r.expect("("))?;
+        let (args, own) = r.typed_operands(|nth| Effect::update(outs.len() + nth, false))?;
+        (outs, types) = ([outs, args].concat(), [types, own].concat());
+        r.expect(")")?;
+    }
+    check_packed(r, &encoding, &types)?;
+    r.expect("->")?;
+    for part in 0..4 {
+        let results = if part % 2 == 0 { r.list(["(", ")"], Reader::ty)? } else { vec![r.ty()?] };
+        r.results(&results);
+        if part < 3 {
+            r.expect(",")?;
+        }
+    }
+    let results: Vec<Type> = r
+        .op()
+        .results
+        .clone()
+        .into_iter()
+        .map(|value| r.program.values[value].ty.clone())
+        .collect();
+    require!(
+        r,
+        results.len() == 2 * outs.len() && results[..outs.len()] == types[..],
+        r.head(),
+        "the results are the destinations, and then a length for each"
+    );
+    Ok(Meaning::runs(move |m| {
+        let (sparse, origin) = (sparse(m, source)?, m.own_origin());
+        for (nth, (out, group)) in outs.iter().zip(packed(&encoding)).enumerate() {
+            let slots = (0..sparse.storage.len(group[0]))
+                .flat_map(|slot| group.iter().map(move |array| (*array, slot)));
+            let numbers: Vec<Scalar> =
+                slots.map(|(array, slot)| sparse.storage.get(array, slot)).collect();
+            let (view, len) = (m.view(*out)?, numbers.len() as u64);
+            if view.len() < len {
+                return Err(m.fail(
+                    Remark::new(format!(
+                        "{} has room for {} numbers, but needs {len}",
+                        m.name(*out),
+                        view.len()
+                    )),
+                    len - view.len(),
+                ));
+            }
+            let known = |number| Cell { content: Content::Known(number), origin };
+            m.memory.write(
+                &view,
+                numbers.into_iter().map(known).chain(std::iter::repeat(Cell::BLANK)),
+            )?;
+            m.give(nth, Datum::Dense(view));
+            let (ty, len) = (m.result_type(outs.len() + nth), Datum::from(len as i64));
+            let len = if ty.kind == Kind::Scalar {
+                len
+            } else {
+                m.filled(ty, &vec![1; ty.rank()], [len.cell()].into_iter(), Source::Allocated)?
+            };
+            m.give(outs.len() + nth, len);
+        }
+        m.say(|m| format!("The arrays of {} are **copied** into the destinations, each with the length that it uses.", m.name(source)))
+    }))
+}
