@@ -277,7 +277,10 @@ fn give_reshaped(m: &mut Machine, source: Arg, sizes: &[u64]) -> Flow {
             )
         }
         None if m.result_type(0).kind == Kind::MemRef => {
-            return Err(Halt::Trouble(format!("no strides can show {} as {shape}", m.name(source))));
+            return Err(Halt::Trouble(format!(
+                "no strides can show {} as {shape}",
+                m.name(source)
+            )));
         }
         None => {
             let size = m.give_new(sizes).and_then(|new| m.memory.copy(&view, &new))?;
