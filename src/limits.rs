@@ -13,6 +13,8 @@ pub const MAX_SIZE: u64 = 1 << 62;
 pub const MAX_LINE: usize = 16 << 20;
 /// How deep brackets may nest.
 pub const MAX_NESTING: usize = 64;
+/// The most bytes that a link may inflate to, and that a saved document may have.
+pub const MAX_DOCUMENT: usize = 4 << 20;
 /// The most ops in a program.
 pub const MAX_OPS: usize = 2000;
 /// The most elements that a program's buffers may have in all.

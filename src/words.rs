@@ -99,3 +99,30 @@ pub fn emphasised(sentence: &str) -> impl Iterator<Item = (Emphasis, &str)> {
 pub fn plain(sentence: &str) -> String {
     emphasised(sentence).map(|(_, text)| text).collect()
 }
+
+/// The text in lines of at most `width` characters, except where one word is longer.
+pub fn wrap(text: &str, width: usize) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split(' ').filter(|word| !word.is_empty()) {
+        match lines.last_mut() {
+            Some(line) if line.chars().count() + word.chars().count() < width => {
+                *line += &format!(" {word}")
+            }
+            _ => lines.push(word.to_owned()),
+        }
+    }
+    lines
+}
+
+/// The one of `all` whose key is `text`, or an error that lists the keys. `what` names one of them.
+pub fn choose<T: Copy>(
+    all: &[T],
+    key: fn(T) -> &'static str,
+    text: &str,
+    what: &str,
+) -> crate::Result<T> {
+    all.iter().copied().find(|it| key(*it).eq_ignore_ascii_case(text.trim())).ok_or_else(|| {
+        let keys = join(all.iter().copied().map(key), ", ");
+        crate::Error::new(format!("{} is not {what}; use {keys}", crate::error::quoted(text)))
+    })
+}

@@ -6,6 +6,9 @@ macro_rules! examples {
     };
 }
 
+/// The text of the first example.
+pub const FIRST_EXAMPLE: &str = include_str!("../../www/programs/strided.mlir");
+
 /// Each example's name and text. The first is what the tab opens with.
 pub static EXAMPLES: [(&str, &str); 17] = examples! {
     "A strided insert_slice": "strided",

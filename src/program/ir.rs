@@ -60,6 +60,8 @@ pub struct Block {
     /// Whether it may run more than once, and whether those runs may overlap in time.
     pub repeats: bool,
     pub parallel: bool,
+    /// Whether its ops all happen at once. MLIR then takes each to come before every other.
+    pub simultaneous: bool,
 }
 
 pub struct Value {

@@ -25,9 +25,10 @@ mod types;
 
 pub use analysis::Verdict;
 pub use edit::Knob;
-pub use examples::EXAMPLES;
+pub use examples::{EXAMPLES, FIRST_EXAMPLE};
 pub use lower::Line;
 pub use machine::{Budget, Card, Cell, Content, Grid, Input, Mark, Step, Stop, Strip, Tally};
+pub(crate) use machine::{point, points};
 pub use parts::{Part, RunLine, parts};
 pub use run::{Run, Surroundings};
 pub use study::{Decision, Snippet, Study};

@@ -15,6 +15,7 @@ pub fn caption(frame: Frame, subject: Subject) -> Option<String> {
         Subject::Node(side, level, position) => {
             return node(frame.walk.model(side, frame.step)?, naming, level, position);
         }
+        Subject::Handle(_) => return None,
         Subject::Slot(row, slot) => (row, slot),
     };
     let name = format!("`{}[{slot}]`", rows::name(frame, row));

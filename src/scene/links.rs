@@ -14,7 +14,7 @@ pub type Lit = BTreeSet<Subject>;
 pub fn light(frame: Frame, subject: Subject) -> Lit {
     let mut lit = Lit::from([subject]);
     let (side, nodes) = match subject {
-        Subject::Cell(_) => return light_cells(frame, &lit),
+        Subject::Cell(_) | Subject::Handle(_) => return light_cells(frame, &lit),
         Subject::Node(side, level, position)
         | Subject::Slot(Row::Stored(side, Coordinates(level)), position) => {
             (side, Some((level, position)))

@@ -33,7 +33,10 @@ impl Tone {
 impl Look {
     /// The style sheet's class for the look.
     pub fn class(self) -> &'static str {
-        ["solid", "zero", "padding", "absent", "pending", "spent"][self as usize]
+        [
+            "solid", "zero", "padding", "absent", "pending", "spent", "lit", "viewed", "window",
+            "overhang", "current",
+        ][self as usize]
     }
 }
 
@@ -58,6 +61,20 @@ impl Shape {
             ),
             Form::Label => ("text", "label", self.text.spell(usize::MAX)),
             Form::Note => ("text", "note", self.text.spell(usize::MAX)),
+            Form::Sentence => ("text", "sentence", self.text.spell(usize::MAX)),
+            Form::Arrow { length } => {
+                ("g", "arrow", format!(r#"<path d="M0 0v{length:.1}m-4 -6l4 6l4 -6"/>"#))
+            }
+            Form::Sling { dx, dy, sag } => {
+                let (end_x, low, end_y) = (x + dx, y + sag, y + dy);
+                place = (
+                    "d",
+                    format!(
+                        "M{x:.1} {y:.1}C{x:.1} {low:.1} {end_x:.1} {low:.1} {end_x:.1} {end_y:.1}"
+                    ),
+                );
+                ("path", "curve", String::new())
+            }
             Form::Curve { dx, dy } => {
                 let (end_x, middle_y, end_y) = (x + dx, y + dy / 2.0, y + dy);
                 place = (
@@ -110,9 +127,7 @@ impl Text {
     fn spell(&self, room: usize) -> String {
         match self {
             Self::None => String::new(),
-            Self::Words(words) => {
-                words.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
-            }
+            Self::Words(words) => escape(words),
             Self::Whole(whole) => whole.to_string(),
             Self::Value(value, element) => element.shortest(*value).brief(room),
         }
@@ -130,10 +145,17 @@ impl fmt::Display for Markup {
     }
 }
 
+/// Text as HTML or XML, which has no place for control codes.
+pub fn escape(text: &str) -> String {
+    let text = text.replace(|c: char| c.is_control() || c == '\u{fffe}' || c == '\u{ffff}', " ");
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
+
 /// A subject's name for scripts and tests, such as `positions[1]/3`.
 fn key(subject: Subject) -> String {
     match subject {
         Subject::Cell(flat) => format!("cell/{flat}"),
+        Subject::Handle(list) => format!("handle/{list}"),
         Subject::Node(_, level, position) => format!("level[{level}]/{position}"),
         Subject::Slot(Row::Stored(Side::Source, array), slot) => format!("{array}/{slot}"),
         Subject::Slot(Row::Stored(Side::Target, array), slot) => format!("target {array}/{slot}"),

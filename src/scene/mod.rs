@@ -5,19 +5,26 @@
 
 mod arrays;
 mod caption;
+mod cards;
 mod grid;
 mod links;
 mod markup;
+mod render;
 mod rows;
 mod shape;
+mod strips;
+mod svg;
 mod tree;
 
 pub use arrays::arrays;
 pub use caption::caption;
+pub use cards::cards;
 pub use grid::grid;
 pub use links::{Lit, light, light_cells};
-pub use markup::Markup;
+pub use markup::{Markup, escape};
+pub use render::{Rendering, Theme, render};
 pub use shape::{Form, Id, Look, Part, Scene, Shape, Text, Tone};
+pub use strips::strips;
 pub use tree::tree;
 
 use crate::storage::Array;
@@ -36,6 +43,9 @@ pub struct Frame<'a> {
 
 /// The advance of one character of a number, in pixels.
 const CHARACTER: f32 = 7.9;
+/// The same for a label, and the distance between its lines.
+const LABEL_CHARACTER: f32 = 7.0;
+const LINE: f32 = 17.0;
 
 impl<'a> Frame<'a> {
     fn main(self) -> (Side, &'a Model) {

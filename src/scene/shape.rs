@@ -1,5 +1,6 @@
 //! The few shapes that every picture is made of.
 
+use super::{LABEL_CHARACTER, LINE};
 use crate::tensor::{ElementType, Scalar};
 use crate::walk::{Row, Subject, Token};
 
@@ -49,6 +50,8 @@ pub enum Part {
     Index,
     Slot,
     Node,
+    Window,
+    Handle,
 }
 
 /// A shape's outline.
@@ -71,6 +74,18 @@ pub enum Form {
         dx: f32,
         dy: f32,
     },
+    /// A curve that hangs below both its ends.
+    Sling {
+        dx: f32,
+        dy: f32,
+        sag: f32,
+    },
+    /// An arrow that points down.
+    Arrow {
+        length: f32,
+    },
+    /// Running text that starts at the shape's place.
+    Sentence,
     /// A bracket under a range, with its text below.
     Bracket {
         width: f32,
@@ -112,6 +127,16 @@ pub enum Look {
     Pending,
     /// Faded: the number has moved on from here.
     Spent,
+    /// Highlighted: what the step is about.
+    Lit,
+    /// With a heavy outline: an element of the view that is being shown.
+    Viewed,
+    /// Only a dashed outline, which lies over a cell of a slice.
+    Window,
+    /// The same for an element of a slice that is outside its tensor.
+    Overhang,
+    /// The ground of a line of code that is running.
+    Current,
 }
 
 impl Look {
@@ -153,6 +178,30 @@ impl Scene {
             look: Look::Solid,
             subject: None,
         });
+    }
+
+    /// Writes text from a place on, in as many lines as `width` calls for, and returns how many.
+    /// `key` tells it from the scene's other texts.
+    pub(super) fn write(
+        &mut self,
+        key: usize,
+        (x, y): (f32, f32),
+        width: f32,
+        text: &str,
+        tone: Tone,
+    ) -> usize {
+        let lines = crate::words::wrap(text, (width / LABEL_CHARACTER) as usize);
+        for (nth, line) in lines.iter().enumerate() {
+            self.width = self.width.max(x + line.chars().count() as f32 * LABEL_CHARACTER);
+            self.add(
+                Id::Part(Part::Title, None, key, nth),
+                (x, y + nth as f32 * LINE),
+                Form::Label,
+                tone,
+            )
+            .saying(Text::Words(line.clone()));
+        }
+        lines.len()
     }
 
     pub(super) fn sorted(mut self) -> Self {
@@ -206,7 +255,9 @@ impl Shape {
         match self.form {
             Form::Box { width, height } => around(width / 2.0, height / 2.0),
             Form::Disc { radius } => around(radius, radius),
-            Form::Label | Form::Note => around(200.0, 8.0),
+            Form::Label | Form::Note | Form::Sentence => around(600.0, 8.0),
+            Form::Arrow { length } => around(4.0, length),
+            Form::Sling { dx, sag, .. } => around(dx.abs(), sag),
             Form::Curve { dx, dy } => {
                 [self.x + dx.min(0.0), self.y, self.x + dx.max(0.0), self.y + dy]
             }

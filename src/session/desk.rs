@@ -25,6 +25,8 @@ pub enum Input {
     /// A file, which travels beside the request. The page numbers the files that it was given.
     #[allow(missing_docs)]
     File { name: String, number: usize },
+    /// A file that a link could only name.
+    Missing,
 }
 
 /// How to get a tensor again, which is all that undo has to keep of a big one.
@@ -171,6 +173,7 @@ impl Desk {
                 Loaded { tensor: Rc::unwrap_or_clone(tensor), notes: Vec::new() }
             }
             Input::Random(random) => Loaded { tensor: random.draw()?, notes: Vec::new() },
+            Input::Missing => return Err(Error::new("open this file again to go on")),
             Input::File { name, .. } => io::read(
                 file.ok_or_else(|| Error::new("the file is gone; open it again"))?,
                 &name,

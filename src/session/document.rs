@@ -2,13 +2,14 @@
 
 use std::rc::Rc;
 
-use super::{Example, Input, Opened, Recipe};
+use super::{Example, Input, Opened, Recipe, View};
 use crate::encoding::{Encoding, Preset, Spelling, Width};
 use crate::error::{Remedy, Result, refuse};
 use crate::limits::MemoryLimit;
+use crate::program::Snippet;
 use crate::storage::keep_largest;
 use crate::tensor::{ElementType, Scalar, Shape, Tensor};
-use crate::walk::{Naming, Plan, fits_tensor};
+use crate::walk::fits_tensor;
 use crate::words::count;
 
 /// A tensor, how it is stored, and how it is being looked at.
@@ -22,42 +23,10 @@ pub struct Document {
     pub element: Option<ElementType>,
     /// The encodings that the Compare tab shows side by side.
     pub compared: Vec<Encoding>,
+    /// The program of the Slices & buffers tab.
+    pub snippet: Rc<Snippet>,
     /// What undo leaves alone.
     pub view: View,
-}
-
-/// How a document is being looked at.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct View {
-    /// The open tab.
-    pub tab: Tab,
-    /// The walk.
-    pub plan: Plan,
-    /// The step of the walk, or `None` for its last.
-    pub step: Option<usize>,
-    /// The names of the arrays, and where coordinates count from.
-    pub naming: Naming,
-    /// Whether COO's coordinates are shown as one buffer.
-    pub interleaved: bool,
-}
-
-/// The page's tabs.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[allow(missing_docs)]
-pub enum Tab {
-    #[default]
-    Storage,
-    Compare,
-}
-
-impl Tab {
-    /// Every tab, in order.
-    pub const ALL: [Self; 2] = [Self::Storage, Self::Compare];
-
-    /// The tab's name on the page.
-    pub fn title(self) -> &'static str {
-        ["Storage", "Compare formats"][self as usize]
-    }
 }
 
 /// A tensor as the page knows it: whole if it has few entries, or else by how to get it.
@@ -100,6 +69,11 @@ pub enum Edit {
     Compared(Vec<Encoding>),
     /// The fix that an error offered.
     Remedy(Remedy),
+    /// Another program, and whether it is only one more keystroke or drag, which undo takes back
+    /// together with those before it.
+    Program(Snippet, bool),
+    /// Another document altogether, with its view.
+    Document(Rc<Document>),
 }
 
 impl Source {
@@ -129,6 +103,11 @@ impl Source {
         }
     }
 
+    /// Whether the tensor was left out of a link, so that its file has to be opened again.
+    pub fn is_missing(&self) -> bool {
+        self.recipe.input == Input::Missing
+    }
+
     /// The tensor, if it is small enough to draw whole.
     pub fn drawable(&self) -> Option<&Rc<Tensor>> {
         self.tensor().filter(|tensor| fits_tensor(tensor))
@@ -144,6 +123,7 @@ impl Default for Document {
             source,
             encoding,
             element: None,
+            snippet: Rc::new(Snippet::new(crate::program::FIRST_EXAMPLE)),
             view: View::default(),
         }
     }
@@ -168,7 +148,12 @@ impl Document {
         let widths = [self.encoding.pos_width(), self.encoding.crd_width()];
         let stated = |bits: u8| Width::holding(bits.into());
         match edit {
-            Edit::Source(source) => (next.source, next.element) = (Rc::new(source), None),
+            Edit::Document(document) => return Ok(Rc::unwrap_or_clone(document)),
+            Edit::Program(snippet, _) => return Ok(Self { snippet: Rc::new(snippet), ..next }),
+            Edit::Source(source) => {
+                next.element = self.element.filter(|_| self.source.is_missing());
+                next.source = Rc::new(source);
+            }
             Edit::Example(example) => {
                 (next.source, next.encoding, next.element) =
                     (Rc::new(example.source()), example.encoding(), None);
@@ -244,14 +229,7 @@ impl Document {
     }
 }
 
-impl View {
-    /// The view of a changed document: the same walk, at its end.
-    pub(super) fn after_edit(&self, shape: &Shape) -> Self {
-        Self { plan: self.plan.suited_to(shape), step: None, ..self.clone() }
-    }
-}
-
-fn usual_comparison(rank: usize) -> Vec<Encoding> {
+pub(super) fn usual_comparison(rank: usize) -> Vec<Encoding> {
     let presets: &[Preset] = match rank {
         2 => &[Preset::Coo, Preset::Csr, Preset::Csc, Preset::Bsr(2, 2)],
         _ => &[Preset::Coo, Preset::Csf, Preset::Dense],

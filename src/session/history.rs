@@ -21,6 +21,14 @@ pub struct History {
     past: Vec<Rc<Document>>,
     present: Rc<Document>,
     future: Vec<Rc<Document>>,
+    /// Whether the last edit was a keystroke or a drag that the next may join.
+    is_open: bool,
+}
+
+impl From<Document> for History {
+    fn from(document: Document) -> Self {
+        Self { present: Rc::new(document), ..Self::default() }
+    }
 }
 
 impl History {
@@ -31,10 +39,15 @@ impl History {
 
     /// Makes an edit. One that is refused or changes nothing leaves no trace.
     pub fn edit(&mut self, edit: Edit) -> Result<()> {
+        let (joins, brings_view) =
+            (matches!(edit, Edit::Program(_, true)), matches!(edit, Edit::Document(_)));
         let next = self.present.edited(edit)?;
         if (Document { view: self.present.view.clone(), ..next.clone() }) != *self.present {
-            self.past.push(std::mem::replace(&mut self.present, Rc::new(next)));
-            self.future.clear();
+            let before = std::mem::replace(&mut self.present, Rc::new(next));
+            self.past.extend((!(joins && self.is_open)).then_some(before));
+            (self.future, self.is_open) = (Vec::new(), joins);
+        } else if brings_view {
+            self.look(next.view);
         }
         Ok(())
     }
@@ -56,11 +69,13 @@ impl History {
 
     /// Takes back the last edit.
     pub fn undo(&mut self) {
+        self.is_open = false;
         travel(&mut self.past, &mut self.present, &mut self.future);
     }
 
     /// Makes the last edit that was taken back again.
     pub fn redo(&mut self) {
+        self.is_open = false;
         travel(&mut self.future, &mut self.present, &mut self.past);
     }
 }

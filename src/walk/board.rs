@@ -48,6 +48,8 @@ pub enum Subject {
     Node(Side, usize, usize),
     /// A slot of a row.
     Slot(Row, usize),
+    /// What is dragged to change a slice's sizes (1) or strides (2).
+    Handle(usize),
 }
 
 /// The `nth` value listed for a cell. It is the same under every encoding.

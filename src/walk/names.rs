@@ -48,13 +48,7 @@ impl FromStr for Names {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let found = Self::ALL.into_iter().find(|names| names.key().eq_ignore_ascii_case(text));
-        found.ok_or_else(|| {
-            Error::new(format!(
-                "{} is not a set of names; use classic, mlir or scipy",
-                quoted(text)
-            ))
-        })
+        crate::words::choose(&Self::ALL, Self::key, text, "a set of names")
     }
 }
 

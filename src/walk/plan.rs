@@ -4,10 +4,10 @@ use std::str::FromStr;
 
 use super::Model;
 use crate::encoding::{Encoding, Preset};
-use crate::error::{Error, Result, quoted, refuse};
+use crate::error::{Error, Result, refuse};
 use crate::limits::MemoryLimit;
 use crate::tensor::{Scalar, Shape};
-use crate::words::join;
+use crate::words::choose;
 
 /// The algorithms that can be walked through.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -63,13 +63,7 @@ impl FromStr for WalkKind {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        Self::ALL.into_iter().find(|kind| kind.key().eq_ignore_ascii_case(text)).ok_or_else(|| {
-            Error::new(format!(
-                "{} is not a walk; use {}",
-                quoted(text),
-                join(Self::ALL.map(Self::key), ", ")
-            ))
-        })
+        choose(&Self::ALL, Self::key, text, "a walk")
     }
 }
 

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
+use sparsescope::scene::Theme;
 use sparsescope::walk::{Names, WalkKind};
 use sparsescope::{ElementType, MemoryLimit, Scalar, Shape};
 
@@ -50,6 +51,9 @@ pub enum Command {
     Check(Check),
     /// Run a function of MLIR, and print what it returns
     Run(Run),
+    /// Draw a tensor, a program, a saved document or a link as SVG
+    #[command(after_help = FORMAT_HELP)]
+    Render(Render),
 }
 
 #[derive(Args)]
@@ -106,9 +110,15 @@ pub struct Spelled {
 pub struct Trace {
     #[command(flatten)]
     pub stored: Stored,
-    /// The algorithm
-    #[arg(short, long, default_value = "build", value_parser = one_of::<WalkKind>(WalkKind::ALL.map(WalkKind::key)))]
-    pub walk: WalkKind,
+    #[command(flatten)]
+    pub walk: Walked,
+}
+
+#[derive(Args)]
+pub struct Walked {
+    /// The algorithm [default: build]
+    #[arg(short, long, value_parser = one_of::<WalkKind>(WalkKind::ALL.map(WalkKind::key)))]
+    pub walk: Option<WalkKind>,
     /// The cell to locate, to set, or to insert last, counted from 0, such as 3,4
     #[arg(long, value_delimiter = ',', value_name = "I,J")]
     pub cell: Option<Vec<u64>>,
@@ -131,11 +141,42 @@ pub struct Trace {
     #[arg(long, value_name = "SHAPE")]
     pub corner: Option<Shape>,
     /// The arrays' names: pointers and indices, positions and coordinates, or indptr and indices
-    #[arg(long, default_value = "classic", value_parser = one_of::<Names>(Names::ALL.map(Names::key)))]
-    pub names: Names,
+    /// [default: classic]
+    #[arg(long, value_parser = one_of::<Names>(Names::ALL.map(Names::key)))]
+    pub names: Option<Names>,
     /// Show coordinates from 1
     #[arg(long)]
     pub from_one: bool,
+}
+
+#[derive(Args)]
+pub struct Render {
+    /// A tensor's file, a program (.mlir), a saved document (.json), or a link from the playground
+    #[arg(value_name = "FILE-OR-LINK")]
+    pub source: String,
+    /// Where to write the SVG; - for standard output
+    #[arg(short, long, value_name = "OUT.svg")]
+    pub output: PathBuf,
+    /// The encoding or preset [default: the document's own, or CSR or CSF]
+    #[arg(short, long, allow_hyphen_values = true)]
+    pub format: Option<String>,
+    /// The step, counted from 1 [default: the document's own, or the last]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub step: Option<u32>,
+    /// Play through all steps
+    #[arg(long)]
+    pub animate: bool,
+    /// Some of tensor, levels, arrays, walk, program, tensors, memory, why and timeline
+    #[arg(long, value_name = "LIST")]
+    pub panels: Option<String>,
+    /// The width in pixels
+    #[arg(long, default_value = "900")]
+    pub width: u32,
+    /// The colours
+    #[arg(long, default_value = "light", value_parser = one_of::<Theme>(Theme::ALL.map(Theme::key)))]
+    pub theme: Theme,
+    #[command(flatten)]
+    pub walk: Walked,
 }
 
 #[derive(Args)]

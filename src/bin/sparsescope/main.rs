@@ -7,6 +7,7 @@ mod input;
 mod output;
 mod pack;
 mod program;
+mod render;
 mod trace;
 
 use std::io::{BufWriter, ErrorKind, Write};
@@ -26,6 +27,7 @@ fn main() -> ExitCode {
         Command::Encoding(args) => encoding::run(args, &mut output),
         Command::Check(args) => program::check(args, &mut output),
         Command::Run(args) => program::run(args, &mut output),
+        Command::Render(args) => render::run(args, &mut output),
         Command::Trace(args) => trace::run(args, &mut output),
     };
     match outcome.and_then(|()| Ok(output.stdout.flush()?)) {

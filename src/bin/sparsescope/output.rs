@@ -1,6 +1,8 @@
 //! Results and failures, for people or as JSON.
 
+use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
+use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use serde::{Serialize, Serializer};
@@ -35,6 +37,35 @@ impl Output {
     pub fn object(&mut self, object: &impl Serialize) -> Outcome {
         serde_json::to_writer(&mut self.stdout, object).map_err(io::Error::from)?;
         Ok(writeln!(self.stdout)?)
+    }
+
+    /// Writes a file whole or not at all, or standard output for `-`.
+    pub fn file(
+        &mut self,
+        path: &Path,
+        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    ) -> Outcome {
+        if path == "-" {
+            return Ok(write(&mut self.stdout)?);
+        }
+        // A link is followed, and a device such as /dev/null is written to as it is.
+        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let old = target.metadata().ok();
+        let written = || {
+            if old.as_ref().is_some_and(|old| !old.is_file()) {
+                return write(&mut File::create(&target)?);
+            }
+            let folder = target.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
+            let mut file =
+                tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+            old.iter().try_for_each(|old| file.as_file().set_permissions(old.permissions()))?;
+            let mut buffered = BufWriter::with_capacity(1 << 16, &mut file);
+            write(&mut buffered).and_then(|()| buffered.flush())?;
+            drop(buffered);
+            Ok(file.persist(&target).map(drop)?)
+        };
+        Ok(written()
+            .map_err(|error| Error::new(format!("cannot write {}: {error}", path.display())))?)
     }
 
     /// Labels and their values, aligned.

@@ -6,46 +6,16 @@ use serde_json::{Map, Value, json};
 use sparsescope::encoding::Spelling;
 use sparsescope::walk::{Naming, Plan, Step, Walk, corner_of, fits_tensor};
 use sparsescope::words::join;
-use sparsescope::{Error, Shape};
+use sparsescope::{Error, Result, Shape, Tensor};
 
-use crate::args::Trace;
+use crate::args::{Trace, Walked};
 use crate::output::{Outcome, Output};
 
 pub fn run(args: &Trace, output: &mut Output) -> Outcome {
     let (loaded, encoding, element) = args.stored.load()?;
-    let (mut tensor, rank) = (loaded.tensor, encoding.rank());
-    if let Some(corner) = &args.corner {
-        if corner.rank() != tensor.shape().rank() {
-            return Err(Error::new(format!(
-                "--corner needs a size for each dimension of {}",
-                tensor.shape()
-            ))
-            .into());
-        }
-        let sizes: Vec<u64> = corner
-            .iter()
-            .zip(tensor.shape().iter())
-            .map(|(corner, size)| *corner.min(size))
-            .collect();
-        tensor = tensor.window(&vec![0; sizes.len()], Shape::new(sizes)?);
-    }
-    let target = args
-        .to
-        .as_deref()
-        .map(|text| Spelling::parse(text, Some(rank)))
-        .transpose()
-        .map_err(|error| error.within("--to"))?;
-    let plan = Plan {
-        kind: args.walk,
-        cell: args.cell.clone(),
-        value: args.value,
-        slice: args
-            .slice
-            .or(args.row.map(|row| (0, row)))
-            .or(args.column.map(|column| (1, column))),
-        target: target.map(|spelling| spelling.encoding),
-    };
-    let naming = Naming { names: args.names, from_one: args.from_one };
+    let (tensor, mut plan, mut naming) =
+        (args.walk.corner_of(loaded.tensor)?, Plan::default(), Naming::default());
+    args.walk.apply(encoding.rank(), &mut plan, &mut naming)?;
     let walk = Walk::record(&tensor, &encoding, element, &plan, naming).map_err(|mut error| {
         if !fits_tensor(&tensor) {
             error.message +=
@@ -84,4 +54,45 @@ pub fn run(args: &Trace, output: &mut Output) -> Outcome {
         )?;
     }
     Ok(())
+}
+
+impl Walked {
+    /// The tensor, or the corner of it that was asked for.
+    pub fn corner_of(&self, tensor: Tensor) -> Result<Tensor> {
+        let Some(corner) = &self.corner else { return Ok(tensor) };
+        if corner.rank() != tensor.shape().rank() {
+            return Err(Error::new(format!(
+                "--corner needs a size for each dimension of {}",
+                tensor.shape()
+            )));
+        }
+        let sizes: Vec<u64> = corner
+            .iter()
+            .zip(tensor.shape().iter())
+            .map(|(corner, size)| *corner.min(size))
+            .collect();
+        Ok(tensor.window(&vec![0; sizes.len()], Shape::new(sizes)?))
+    }
+
+    /// Changes what the flags name, and leaves the rest.
+    pub fn apply(&self, rank: usize, plan: &mut Plan, naming: &mut Naming) -> Result<()> {
+        let target = self.to.as_deref().map(|text| Spelling::parse(text, Some(rank))).transpose();
+        let slice =
+            self.slice.or(self.row.map(|row| (0, row))).or(self.column.map(|column| (1, column)));
+        *plan = Plan {
+            kind: self.walk.unwrap_or(plan.kind),
+            cell: self.cell.clone().or(plan.cell.take()),
+            value: self.value.or(plan.value),
+            slice: slice.or(plan.slice),
+            target: target
+                .map_err(|error| error.within("--to"))?
+                .map(|it| it.encoding)
+                .or(plan.target.take()),
+        };
+        *naming = Naming {
+            names: self.names.unwrap_or(naming.names),
+            from_one: self.from_one || naming.from_one,
+        };
+        Ok(())
+    }
 }

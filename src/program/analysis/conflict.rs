@@ -118,6 +118,10 @@ impl Graph<'_> {
 impl Program {
     /// Whether `a` has ended before `b` starts, in any one run of the block that holds both.
     pub(super) fn happens_before(&self, a: OpId, b: OpId) -> bool {
+        let block = self.ops[a].block;
+        if self.blocks[block].simultaneous && self.ops[b].block == block {
+            return true;
+        }
         let mut around = std::iter::successors(Some(a), |op| self.parent(*op))
             .take_while(|op| !self.holds(*op, b));
         a < b && around.any(|op| self.blocks[self.ops[op].block].inside.contains(&b))

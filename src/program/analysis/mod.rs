@@ -221,11 +221,11 @@ impl Analysis {
     /// Inside an op that we do not know, only a plain read is certain to be in place.
     fn decide_shrouded(&mut self, program: &Program, id: OpId, options: Options) {
         let op = &program.ops[id];
+        let is_plain = op.role == Role::Plain || (op.role == Role::Return && options.boundaries);
         for (arg, operand) in
             op.operands.iter().enumerate().filter(|(_, it)| program.values[it.value].ty.is_tensor())
         {
-            let only_reads =
-                op.role == Role::Plain && !operand.effect.writes && operand.effect.alias.is_none();
+            let only_reads = is_plain && !operand.effect.writes && operand.effect.alias.is_none();
             let why = format!("{} is only read.", program.name(operand.value));
             let mut verdict = Verdict {
                 in_place: only_reads.then_some(true),

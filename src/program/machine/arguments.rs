@@ -98,18 +98,20 @@ impl Machine<'_> {
         let (sizes, first) = (self.made_up_sizes(id)?, *next);
         *next = (first + cells(&sizes).min(1000) as i64 + 8) / 10 * 10 + 1;
         if ty.encoding.is_some() {
-            let corner: Vec<u64> = sizes
-                .iter()
+            // Every third cell of a corner, which suits a 2:4 level too.
+            let mut corner = sizes.clone();
+            corner
+                .iter_mut()
                 .rev()
                 .zip([8, 8, 2].into_iter().chain([1; 16]))
-                .map(|(size, most)| most.min(*size))
+                .for_each(|(size, most)| *size = most.min(*size));
+            let filled: Vec<_> = points(&corner)
+                .filter(|cell| cell.iter().fold(0, |sum, at| sum * 2 + at) % 3 == 0)
                 .collect();
-            let corner: Vec<u64> = corner.into_iter().rev().collect();
-            let filled =
-                points(&corner).filter(|cell| cell.iter().fold(0, |sum, at| sum * 2 + at) % 3 == 0);
-            let entries = filled
-                .zip(first..)
-                .map(|(cell, number)| Entry { cell, value: ty.element.wrap(number.into()) });
+            let len = self.input(format!("{}:entries", value.name), filled.len() as i64, true);
+            let entries = filled.into_iter().zip(first..first.saturating_add(len));
+            let entries =
+                entries.map(|(cell, number)| Entry { cell, value: ty.element.wrap(number.into()) });
             return self.store(
                 Sparse::build(ty, &sizes, entries)?.into(),
                 ty,

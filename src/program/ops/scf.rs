@@ -65,6 +65,13 @@ fn check_passed(r: &Reader, block: BlockId, skipped: usize, types: &[Type]) -> R
     Ok(())
 }
 
+/// Whether a region passes a value on untouched, at a place counted from the end.
+fn is_passed_on(r: &Reader, block: BlockId, value: ValueId, from_end: usize) -> bool {
+    let last = r.program.blocks[block].ops.last().map(|op| &r.program.ops[*op]);
+    last.and_then(|op| op.operands.iter().nth_back(from_end - 1))
+        .is_some_and(|it| it.value == value)
+}
+
 /// `(%arg = %init, ...)`
 fn assignments(r: &mut Reader) -> Result<(Vec<Range<usize>>, Vec<Arg>)> {
     let pairs = r.list(["(", ")"], |r| {
@@ -113,8 +120,13 @@ pub fn for_loop(r: &mut Reader) -> Result<Meaning> {
     let arguments = r.program.blocks[block].arguments.clone();
     for (nth, init) in inits.iter().enumerate() {
         let reads = if runs { Reads::Through(arguments[nth + 1]) } else { Reads::Yes };
+        let alias = if is_passed_on(r, block, arguments[nth + 1], inits.len() - nth) {
+            Alias::Whole
+        } else {
+            Alias::Part
+        };
         r.op().operands[init.0].effect =
-            Effect { reads, writes: true, alias: Some(Alias::Part(nth)), ..Effect::NONE };
+            Effect { reads, writes: true, alias: Some(alias(nth)), ..Effect::NONE };
     }
     let lowered = inits.clone();
     let run = move |m: &mut Machine| {
@@ -162,6 +174,17 @@ pub fn while_loop(r: &mut Reader) -> Result<Meaning> {
     let before = body(r, &names.into_iter().zip(types.clone()).collect::<Vec<_>>(), &[])?;
     let after = r.expect_word("do").and_then(|()| body(r, &[], &results))?;
     check_passed(r, before, 1, &results).and_then(|()| check_passed(r, after, 0, &types))?;
+    for (nth, init) in inits.iter().enumerate().filter(|(nth, _)| alias(*nth).is_some()) {
+        let keeps = |(block, len): (BlockId, usize)| {
+            r.program.blocks[block]
+                .arguments
+                .get(nth)
+                .is_some_and(|it| is_passed_on(r, block, *it, len - nth))
+        };
+        if [(before, results.len()), (after, types.len())].into_iter().all(keeps) {
+            r.op().operands[init.0].effect.alias = Some(Alias::Whole(nth));
+        }
+    }
     let taken = r.program.blocks[after].arguments.iter().map(|value| &r.program.values[*value].ty);
     require!(r, taken.eq(&results), r.head(), "the second region must take {}", tuple(&results));
     if r.eat_word("attributes") {
@@ -261,7 +284,35 @@ pub fn forall(r: &mut Reader) -> Result<Meaning> {
 pub fn in_parallel(r: &mut Reader) -> Result<Meaning> {
     let block = r.region(&[])?;
     r.dictionary()?;
-    Ok(Meaning::runs(move |m| m.resume(block).map(drop)).lowers(move |l| l.ops(block)))
+    r.program.blocks[block].simultaneous = true;
+    Ok(Meaning::runs(move |m| spare_sources(m, block).and_then(|()| m.resume(block)).map(drop))
+        .lowers(move |l| l.ops(block)))
+}
+
+/// Sets aside each source that an earlier insertion into another tensor could overwrite. MLIR's
+/// analysis sees no conflict there, and its code would read the new contents.
+fn spare_sources(m: &mut Machine, block: BlockId) -> Flow {
+    let ops = m.program.blocks[block].ops.iter().map(|op| &m.program.ops[*op]);
+    let pairs: Vec<[ValueId; 2]> = ops
+        .filter_map(|op| op.insertion.map(|it| [op.value(it.source), op.value(it.dest)]))
+        .collect();
+    for (nth, &[source, dest]) in pairs.iter().enumerate() {
+        let buffer = |value| {
+            if let Datum::Dense(view) = m.datum_of(value) { Some(view.buffer) } else { None }
+        };
+        if pairs[..nth]
+            .iter()
+            .any(|[_, earlier]| *earlier != dest && buffer(*earlier) == buffer(source))
+        {
+            m.warn(format!(
+                "MLIR's decisions let an earlier insertion overwrite {}, so we copy it first",
+                m.program.name(source)
+            ));
+            let (copy, _) = m.duplicate(&m.datum_of(source).clone(), source, true)?;
+            m.assign(source, copy);
+        }
+    }
+    Ok(())
 }
 
 /// `scf.if`, `scf.index_switch` and `scf.execute_region`, which each run one of their regions.
@@ -273,6 +324,7 @@ pub fn choice(r: &mut Reader) -> Result<Meaning> {
     })?;
     r.dictionary()?;
     let types = r.arrow_types()?;
+    r.eat_word("no_inline");
     r.op().role = Role::Choice;
     // Each region with the words before it and the number that selects it. The last takes the rest.
     let mut arms: Vec<(String, Option<i64>, BlockId)> = Vec::new();
