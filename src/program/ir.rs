@@ -78,6 +78,9 @@ pub struct Value {
     pub constant: Option<i64>,
     /// The first value that is computed in the same way from the same operands.
     pub twin: ValueId,
+    /// Whether it is computed from the variable of a loop that never runs. MLIR can prove nothing
+    /// about such a number, not even that it equals itself.
+    pub unreachable: bool,
     /// A number that suits the way in which it is used, if it has to be made up.
     pub suggestion: Option<i64>,
     /// Whether the type is a guess, which the first use will replace.
@@ -161,6 +164,8 @@ pub enum Reads {
     Through(ValueId),
     /// For as long as the op's result, which is a memref, is in use.
     Lastingly,
+    /// It does, but MLIR's analysis takes it not to.
+    Unnoticed,
 }
 
 /// The result that uses an operand's buffer when the op works in place.
@@ -297,6 +302,18 @@ impl Program {
     /// Whether `inner` is `outer` or inside it.
     pub(super) fn holds(&self, outer: OpId, inner: OpId) -> bool {
         (outer..self.ops[outer].end).contains(&inner)
+    }
+
+    /// Marks the variable of a loop that never runs, and the numbers computed from it in `body`.
+    pub(super) fn mark_unreachable(&mut self, variable: ValueId, body: BlockId) {
+        self.values[variable].unreachable = true;
+        for op in self.ops[self.blocks[body].inside.clone()]
+            .iter()
+            .filter(|op| op.name.starts_with("affine") || op.name.starts_with("arith"))
+        {
+            let follows = op.operands.iter().any(|operand| self.values[operand.value].unreachable);
+            op.results.iter().for_each(|result| self.values[*result].unreachable |= follows);
+        }
     }
 
     /// The number of an index that is a literal or a constant.

@@ -152,7 +152,7 @@ impl Run {
     /// The step that is most worth seeing first: a fault, or else the first slice that is
     /// inserted, the first copy, or the end.
     pub fn highlight(&self) -> usize {
-        let (program, analysis) = (&self.study.program, &self.study.analysis);
+        let (program, analysis) = (&self.study.program, self.study.sound_analysis());
         let inserts = |stop: &&Stop| {
             program.ops[stop.op].slice.as_ref().is_some_and(|slice| slice.small.is_some())
         };
@@ -177,7 +177,7 @@ fn start<'p>(
     setup: &Setup,
     wanted: Option<usize>,
 ) -> (Machine<'p>, Option<Vec<(Datum, usize)>>) {
-    let mut machine = Machine::new(&study.program, &study.analysis, setup.clone(), wanted);
+    let mut machine = Machine::new(&study.program, study.sound_analysis(), setup.clone(), wanted);
     let function = study.function().and_then(|name| study.program.function(name));
     let returned = function.and_then(|function| machine.start(function).ok());
     (machine, returned)

@@ -6,7 +6,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::analysis::{Analysis, Options, Verdict};
-use super::ir::{OpId, Program, Role};
+use super::ir::{OpId, Program, Reads, Role};
 use super::types::Kind;
 use super::{Line, RunLine, parts};
 use crate::error::{Error, Result, refuse};
@@ -34,7 +34,9 @@ pub struct Snippet {
 pub struct Study {
     pub(super) snippet: Snippet,
     pub(super) program: Program,
-    pub(super) analysis: Analysis,
+    analysis: Analysis,
+    /// The decisions to run by, where MLIR's would lose data.
+    corrected: Option<Analysis>,
 }
 
 /// What was decided for one op that has a tensor operand.
@@ -81,11 +83,26 @@ impl Study {
     /// decisions are ours even where the text has MLIR's.
     pub fn of_part(snippet: &Snippet, part: &super::Part, annotations: bool) -> Result<Self> {
         let program = Program::read(&snippet.text, part)?;
-        let analysis = Analysis::of(
-            &program,
-            Options { boundaries: snippet.crosses_boundaries(), annotations },
-        );
-        Ok(Self { snippet: snippet.clone(), program, analysis })
+        let options =
+            Options { boundaries: snippet.crosses_boundaries(), annotations, corrects: false };
+        let is_misjudged = program
+            .ops
+            .iter()
+            .flat_map(|op| &op.operands)
+            .any(|operand| operand.effect.reads == Reads::Unnoticed);
+        let corrected =
+            is_misjudged.then(|| Analysis::of(&program, Options { corrects: true, ..options }));
+        Ok(Self {
+            snippet: snippet.clone(),
+            analysis: Analysis::of(&program, options),
+            program,
+            corrected,
+        })
+    }
+
+    /// The decisions that the program is run and bufferized by.
+    pub(super) fn sound_analysis(&self) -> &Analysis {
+        self.corrected.as_ref().unwrap_or(&self.analysis)
     }
 
     /// What was studied.
@@ -144,7 +161,7 @@ impl Study {
 
     /// The program after bufferization.
     pub fn bufferized(&self) -> Vec<Line> {
-        self.program.bufferized(&self.analysis)
+        self.program.bufferized(self.sound_analysis())
     }
 
     /// An op's bytes, up to its first region.

@@ -423,7 +423,7 @@ def ask(binary, args, text):
 
 
 def compare(binary, all_cases):
-    faults, refused = [], 0
+    faults, flagged = [], 0
     for case in all_cases:
         for key, switch in (("on", "true"), ("off", "false")):
             answer = ask(binary, ["check", "--function-boundaries", switch], case["program"])
@@ -441,11 +441,14 @@ def compare(binary, all_cases):
         ]
         for case, prints in zip(batch, execute(ours, []), strict=True):
             answer = ask(binary, ["run"], case["program"])
-            if answer.get("printed", "").split() != [str(number) for number in case["prints"]]:
-                faults.append(f"{case['id']}: results {answer.get('error', '')}")
-            if prints != case["prints"]:
-                faults.append(f"{case['id']}: bufferized {prints}")
-    print(*faults, sep="\n")
+            printed = answer.get("printed", "").split()
+            if printed != [str(number) for number in prints]:
+                faults.append(f"{case['id']}: our bufferized program gives {prints}")
+            elif prints != case["prints"] and answer["notes"]:
+                flagged += 1
+            elif prints != case["prints"]:
+                faults.append(f"{case['id']}: results")
+    print(*faults, f"MLIR's results differ on {flagged} that we flag as unsafe in MLIR", sep="\n")
     print(f"{len(all_cases)} programs, of which MLIR cannot run {refused}; {len(faults)} faults")
     return bool(faults)
 

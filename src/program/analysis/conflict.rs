@@ -107,7 +107,9 @@ impl Graph<'_> {
                 taken.small.is_none()
                     && program.ops[maker].value(taken.big) == dest
                     && pairs.all(|(a, b)| {
-                        program.identity(inserter, a.0) == program.identity(maker, b.0)
+                        program
+                            .identity(inserter, a.0)
+                            .is_some_and(|it| Some(it) == program.identity(maker, b.0))
                     })
             })
         };
@@ -137,10 +139,11 @@ impl Program {
     }
 
     /// An index's number or else the first value that is computed like it.
-    fn identity(&self, op: OpId, index: Index) -> Result<i64, ValueId> {
-        match (self.constant(op, index), index) {
-            (None, Index::Operand(arg)) => Err(self.values[self.ops[op].value(arg)].twin),
-            (number, _) => Ok(number.unwrap_or_default()),
-        }
+    fn identity(&self, op: OpId, index: Index) -> Option<Result<i64, ValueId>> {
+        let value = match index {
+            Index::Literal(number) => return Some(Ok(number)),
+            Index::Operand(arg) => &self.values[self.ops[op].value(arg)],
+        };
+        (!value.unreachable).then_some(value.constant.ok_or(value.twin))
     }
 }

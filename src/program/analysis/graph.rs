@@ -25,6 +25,7 @@ pub struct Use {
     /// The op at which the read ends, which is a later one for a lasting view.
     pub until: OpId,
     pub writes: bool,
+    pub forced: bool,
     /// The results that share the buffer if the op works in place, and whether each is all of it.
     pub aliases: Vec<(ValueId, bool)>,
 }
@@ -41,6 +42,7 @@ pub struct Access {
 pub struct Graph<'p> {
     pub program: &'p Program,
     pub uses: Vec<Use>,
+    corrects: bool,
     /// For each value, the uses that it would share a buffer with.
     sources: BTreeMap<ValueId, Vec<(UseId, bool)>>,
     read: BTreeSet<ValueId>,
@@ -59,10 +61,19 @@ impl<'p> Graph<'p> {
         ops: &[OpId],
         world: World,
         callees: Option<&BTreeMap<usize, Vec<Access>>>,
+        corrects: bool,
     ) -> Self {
         let (sources, read, foreign, definitions, defining) = Default::default();
-        let mut graph =
-            Self { program, uses: Vec::new(), sources, read, foreign, definitions, defining };
+        let mut graph = Self {
+            program,
+            corrects,
+            uses: Vec::new(),
+            sources,
+            read,
+            foreign,
+            definitions,
+            defining,
+        };
         // A use needs to know whether its results are read, so the last op comes first.
         ops.iter().rev().for_each(|op| graph.add(*op, world, callees));
         for (id, used) in graph.uses.iter().enumerate().rev() {
@@ -97,6 +108,7 @@ impl<'p> Graph<'p> {
                 reads: false,
                 until: id,
                 writes: false,
+                forced: operand.effect.forced && !is_foreign,
                 aliases: Vec::new(),
             };
             let access = match &op.role {
@@ -132,6 +144,7 @@ impl<'p> Graph<'p> {
         used.writes = effect.writes;
         used.reads = match effect.reads {
             Reads::Through(argument) => self.is_read(argument),
+            Reads::Unnoticed => self.corrects,
             reads => reads != Reads::No,
         };
         if effect.reads == Reads::Lastingly {

@@ -22,6 +22,8 @@ pub struct Options {
     pub boundaries: bool,
     /// Whether decisions that MLIR wrote into the text replace ours.
     pub annotations: bool,
+    /// Whether the reads that MLIR overlooks count too.
+    pub corrects: bool,
 }
 
 /// The decision for one tensor operand.
@@ -138,12 +140,12 @@ impl Analysis {
         };
         let mut worlds = [World::Hopeful, World::Wary].map(|world| {
             let callees = options.boundaries.then_some(&callees[world as usize]);
-            Sets::new(Graph::new(program, &ops, world, callees), is_frozen)
+            Sets::new(Graph::new(program, &ops, world, callees, options.corrects), is_frozen)
         });
         let is_certain = callees[0] == callees[1] && !ops.iter().any(|op| program.is_unknown(*op));
         let key = |id: &UseId| {
-            let (used, graph) = (&worlds[0].graph.uses[*id], &worlds[0].graph);
-            let is_forced = graph.program.ops[used.op].operands[used.arg.0].effect.forced;
+            let used = &worlds[0].graph.uses[*id];
+            let is_forced = used.forced;
             // An op is decided before those inside it, and its operands from left to right.
             (
                 !is_forced,
@@ -185,7 +187,7 @@ impl Analysis {
                 && !sure.share(used.value, *alias)
                 && wary.is_written(*alias)
         };
-        let is_forced = program.ops[op].operands[arg].effect.forced;
+        let is_forced = used.forced;
         if let Some(obstacle) = sure.obstacle(id).filter(|_| !program.is_unknown(op)) {
             verdict.in_place = Some(false);
             verdict.explain(&sure.graph, id, obstacle);

@@ -177,9 +177,16 @@ fn lower_regroup(
         }
         strides
     };
+    // MLIR treats the layout that equals the identity as if there were none.
+    let is_plain = source.ty.rank() <= 1 && old == Layout::row_major(&source.ty.sizes);
     let ty = Type {
         sizes: to.sizes.clone(),
-        layout: source.ty.layout.as_ref().map(|_| Layout { strides, offset: old.offset }),
+        layout: source
+            .ty
+            .layout
+            .as_ref()
+            .filter(|_| !is_plain)
+            .map(|_| Layout { strides, offset: old.offset }),
         ..source.ty.clone()
     };
     let groups = join(groups.iter().map(|group| format!("[{}]", join(group, ", "))), ", ");

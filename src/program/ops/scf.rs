@@ -112,14 +112,15 @@ pub fn for_loop(r: &mut Reader) -> Result<Meaning> {
     let block = body(r, &[vec![(variable, counter.clone())], named].concat(), &types)?;
     check_passed(r, block, 0, &types)?;
     // A loop that may not run at all passes its operand on, which counts as reading it.
-    let runs = r
-        .value(bounds[0])
-        .constant
-        .zip(r.value(bounds[1]).constant)
-        .is_some_and(|(from, to)| from < to);
+    let runs =
+        r.value(bounds[0]).constant.zip(r.value(bounds[1]).constant).map(|(from, to)| from < to);
     let arguments = r.program.blocks[block].arguments.clone();
+    if runs == Some(false) {
+        r.program.mark_unreachable(arguments[0], block);
+    }
     for (nth, init) in inits.iter().enumerate() {
-        let reads = if runs { Reads::Through(arguments[nth + 1]) } else { Reads::Yes };
+        let reads =
+            if runs == Some(true) { Reads::Through(arguments[nth + 1]) } else { Reads::Yes };
         let alias = if is_passed_on(r, block, arguments[nth + 1], inits.len() - nth) {
             Alias::Whole
         } else {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use crate::error::Result;
-use crate::program::ir::{Arg, Effect, Meaning};
+use crate::program::ir::{Arg, Effect, Meaning, Reads};
 use crate::program::machine::{Cell, Datum, Flow, Grid, Halt, Machine, Remark, points, spell};
 use crate::program::read::{Reader, Usually, require};
 use crate::program::types::{Kind, Type};
@@ -69,11 +69,19 @@ pub fn transfer(r: &mut Reader) -> Result<Meaning> {
         && ty
             .static_sizes()
             .is_some_and(|own| own.iter().zip(&sizes).all(|(own, size)| own <= size));
-    r.typed(
-        shaped,
-        &ty,
-        if written.is_some() { Effect::update(0, !covers) } else { Effect::READ },
-    )?;
+    let mut effect = if written.is_some() { Effect::update(0, !covers) } else { Effect::READ };
+    // MLIR compares the two shapes from the front, even if the vector has fewer dimensions.
+    let reach = |dim: usize| {
+        along.iter().position(|own| *own == Some(dim)).map_or(1, |own| sizes[own] as i64)
+    };
+    if effect.reads == Reads::No
+        && ty.is_tensor()
+        && (0..ty.rank()).any(|dim| ty.sizes[dim] > Some(reach(dim)))
+    {
+        effect.reads = Reads::Unnoticed;
+        r.note(r.head(), "MLIR 22 takes this write to cover the whole tensor, and may lose the rest of it; our run keeps the rest".to_owned());
+    }
+    r.typed(shaped, &ty, effect)?;
     r.typed(
         other,
         &if written.is_some() { vector.clone() } else { ty.of_element() },

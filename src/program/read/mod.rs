@@ -349,6 +349,7 @@ impl<'a> Reader<'a> {
             constant: None,
             suggestion: None,
             guessed: false,
+            unreachable: false,
         };
         self.program.values.push(value);
         twin

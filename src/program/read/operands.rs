@@ -90,6 +90,8 @@ impl Reader<'_> {
             let error = self.error(span, format!("`{name}` is a `{has}`, but is used as a `{ty}`"));
             return Err(if ty.span.is_empty() { error } else { error.offering(remedy) });
         }
+        // MLIR cannot copy a tensor without a rank.
+        let effect = Effect { forced: effect.forced || !ty.ranked, ..effect };
         let operand = &mut self.op().operands[arg.0];
         (operand.value, operand.type_span, operand.effect) = (id, ty.span.clone(), effect);
         Ok(())
