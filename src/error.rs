@@ -45,6 +45,8 @@ pub enum Remedy {
     KeepLargest(u64),
     /// Store the values as `f64`.
     StoreAsF64,
+    /// Read one of the file's tensors, which have these names.
+    Choose(Vec<String>),
     /// Replace these bytes of the text.
     Rewrite(Range<usize>, String),
 }

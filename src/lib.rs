@@ -33,6 +33,8 @@ pub mod storage;
 
 pub mod io;
 
+pub mod advisor;
+
 pub mod program;
 
 pub mod walk;

@@ -126,3 +126,28 @@ pub fn choose<T: Copy>(
         crate::Error::new(format!("{} is not {what}; use {keys}", crate::error::quoted(text)))
     })
 }
+
+/// A file's name without its extensions, in characters that are safe in any code and shell.
+pub fn file_stem(name: &str) -> String {
+    let words = name
+        .split('.')
+        .next()
+        .unwrap_or_default()
+        .split(|c: char| !c.is_alphanumeric() && c != '_');
+    Some(join(words.filter(|word| !word.is_empty()), "-"))
+        .filter(|stem| !stem.is_empty())
+        .unwrap_or("tensor".to_owned())
+}
+
+/// A count to about three digits.
+///
+/// ```
+/// assert_eq!([4.25, 1234.0, 5.6e7].map(sparsescope::words::brief), ["4.2", "1234", "56M"]);
+/// ```
+pub fn brief(count: f64) -> String {
+    match count {
+        ..10.0 if count.fract() != 0.0 => format!("{count:.1}"),
+        ..1e4 => format!("{count:.0}"),
+        _ => bytes(count as u128).replace([' ', 'B'], ""),
+    }
+}

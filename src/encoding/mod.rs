@@ -95,6 +95,14 @@ impl Encoding {
             .then_some(start..self.levels.len())
     }
 
+    /// The first dimension whose blocks do not divide its size, and the size of those blocks.
+    pub fn ragged_block(&self, shape: &[u64]) -> Option<(usize, u64)> {
+        self.levels.iter().find_map(|level| match level.expr {
+            LevelExpr::Block(dim, size) if !shape[dim].is_multiple_of(size) => Some((dim, size)),
+            _ => None,
+        })
+    }
+
     /// Whether the first level counts each entry's place in its row, as in ELL.
     pub fn is_counted(&self) -> bool {
         matches!(self.levels[0].expr, LevelExpr::Count(_))

@@ -8,7 +8,7 @@ use std::ops::Range;
 
 use num_complex::Complex64;
 
-use super::lines::{Text, check_line, fields, line_len, next_line, whole_number};
+use super::lines::{Sharing, Text, check_line, fields, line_len, next_line, whole_number};
 use crate::error::{Error, Result, quoted, refuse};
 use crate::limits::{MAX_RANK, MAX_SIZE, MemoryLimit};
 use crate::parallel;
@@ -51,6 +51,20 @@ struct Parsed {
 
 impl Body<'_> {
     pub fn read(&self, mut text: Text, limit: MemoryLimit) -> Result<Entries> {
+        text.start_body();
+        match std::mem::take(&mut text.sharing) {
+            Sharing::Joined(all) if self.promised.is_none_or(|promised| promised == all.listed) => {
+                Ok(all)
+            }
+            Sharing::Part(found) => {
+                *found = Some(Self { promised: None, ..*self }.read_lines(text, limit)?);
+                refuse!("a part of a file is no tensor")
+            }
+            _ => self.read_lines(text, limit),
+        }
+    }
+
+    fn read_lines(&self, mut text: Text, limit: MemoryLimit) -> Result<Entries> {
         let mut entries = Entries { chunks: Vec::new(), element: self.element, listed: 0 };
         let (mut lines, mut bytes) = (text.lines_taken, 0);
         let (mut wave, mut next) = (vec![Vec::new()], Vec::new());

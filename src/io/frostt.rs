@@ -71,10 +71,7 @@ pub(super) fn read(mut text: Text, limit: MemoryLimit) -> Result<Loaded> {
         Some(_) => "Extended FROSTT, with its sizes in a header.",
         None => "Plain FROSTT: each size is the largest coordinate.",
     };
-    Ok(Loaded {
-        tensor: Tensor::from_chunks(shape, entries.element, entries.chunks),
-        notes: vec![note.to_owned()],
-    })
+    Ok(Loaded::plain(Tensor::from_chunks(shape, entries.element, entries.chunks)).noting(note))
 }
 
 /// The sizes and the number of entries, if the first two lines could be a header.

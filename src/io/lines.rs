@@ -3,6 +3,7 @@
 use std::io::Read;
 use std::ops::Range;
 
+use super::body::Entries;
 use super::unreadable;
 use crate::error::{Error, Result, count_lines, quoted};
 use crate::limits::{MAX_LINE, MemoryLimit};
@@ -17,6 +18,20 @@ pub(super) struct Text<'a> {
     ended: bool,
     /// How many lines [`line`](Self::line) has handed out or skipped.
     pub lines_taken: u64,
+    /// Where the body is, if it is not what follows the header.
+    body: Option<&'a mut dyn Read>,
+    pub sharing: Sharing<'a>,
+}
+
+/// Whether the body is read here alone, or by [several readers](super::Share).
+#[derive(Default)]
+pub(super) enum Sharing<'a> {
+    #[default]
+    Alone,
+    /// It is only a part, whose entries are put here.
+    Part(&'a mut Option<Entries>),
+    /// These are the entries of all parts.
+    Joined(Entries),
 }
 
 /// A line of a header.
@@ -30,9 +45,29 @@ const BLOCK: usize = 1 << 19;
 
 impl<'a> Text<'a> {
     pub fn new(source: &'a mut dyn Read) -> Result<Self> {
-        let mut text = Self { source, buffer: Vec::new(), start: 0, ended: false, lines_taken: 0 };
+        let mut text = Self {
+            source,
+            buffer: Vec::new(),
+            start: 0,
+            ended: false,
+            lines_taken: 0,
+            body: None,
+            sharing: Sharing::Alone,
+        };
         text.read_more()?;
         Ok(text)
+    }
+
+    /// The text with its body taken from elsewhere.
+    pub fn continued_by(self, body: &'a mut dyn Read) -> Self {
+        Self { body: Some(body), ..self }
+    }
+
+    /// Goes on to the body, once the header has been read.
+    pub fn start_body(&mut self) {
+        if let Some(body) = self.body.take() {
+            (self.source, self.buffer, self.start, self.ended) = (body, Vec::new(), 0, false);
+        }
     }
 
     /// The next bytes, as far as they have been read.
@@ -153,6 +188,15 @@ impl<'a> Text<'a> {
         self.buffer.drain(..std::mem::take(&mut self.start));
         self.ended = append(self.source, &mut self.buffer)?;
         Ok(())
+    }
+}
+
+impl Read for Text<'_> {
+    fn read(&mut self, into: &mut [u8]) -> std::io::Result<usize> {
+        if self.ahead().is_empty() {
+            return self.source.read(into);
+        }
+        self.ahead().read(into).inspect(|len| self.start += len)
     }
 }
 

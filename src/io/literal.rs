@@ -30,7 +30,7 @@ pub(super) fn parse(text: &[u8], limit: MemoryLimit) -> Result<Loaded> {
     let shape =
         Shape::new(grid.sizes.into_iter().map(Option::unwrap_or_default).collect::<Vec<_>>())?;
     let tensor = grid.writer.finish(shape, grid.element);
-    Ok(Loaded { tensor, notes: vec!["A dense literal; its zeros are left out.".to_owned()] })
+    Ok(Loaded::plain(tensor).noting("A dense literal; its zeros are left out."))
 }
 
 #[derive(Clone)]
@@ -180,7 +180,6 @@ struct Grid {
     cell: Vec<u64>,
     element: ElementType,
     writer: TensorWriter,
-    entries: u128,
     limit: MemoryLimit,
 }
 
@@ -202,7 +201,7 @@ impl Grid {
         }
         let rank = depth + usize::from(flat_rows);
         let (sizes, cell, writer) = (vec![None; rank], vec![0; rank], TensorWriter::new(rank));
-        Ok(Self { flat_rows, sizes, cell, element: ElementType::I64, writer, entries: 0, limit })
+        Ok(Self { flat_rows, sizes, cell, element: ElementType::I64, writer, limit })
     }
 
     /// Skips what follows a number, and returns whether MATLAB would end a row there.
@@ -250,12 +249,8 @@ impl Grid {
     fn store(&mut self, value: Scalar) -> Result<()> {
         self.element = self.element.join(ElementType::of(value));
         if !value.is_zero() {
-            self.entries += 1;
-            self.limit.admit(
-                "the entries read so far",
-                self.entries * (8 + 4 * self.cell.len() as u128),
-            )?;
             self.writer.push(&self.cell, value);
+            self.writer.admit(self.limit)?;
         }
         Ok(())
     }

@@ -60,7 +60,7 @@ pub(super) fn read(mut text: Text, limit: MemoryLimit) -> Result<Loaded> {
             "Mirrored {mirrored} across the diagonal, which MLIR 22's reader does not do."
         ));
     }
-    Ok(Loaded { tensor, notes })
+    Ok(Loaded { notes, ..Loaded::plain(tensor) })
 }
 
 struct Banner {

@@ -13,6 +13,7 @@
 mod analysis;
 mod edit;
 mod examples;
+mod highlight;
 mod ir;
 mod lower;
 mod machine;
@@ -26,6 +27,7 @@ mod types;
 pub use analysis::Verdict;
 pub use edit::Knob;
 pub use examples::{EXAMPLES, FIRST_EXAMPLE};
+pub use highlight::highlight;
 pub use lower::Line;
 pub use machine::{Budget, Card, Cell, Content, Grid, Input, Mark, Step, Stop, Strip, Tally};
 pub(crate) use machine::{point, points};

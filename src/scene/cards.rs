@@ -12,8 +12,8 @@ const TITLES: f32 = 2.0 * LINE + 4.0;
 /// How many cells of a slice are drawn beyond the edge of its tensor.
 const OVERHANG: u64 = 4;
 
-/// Lays out the lane in `width` pixels.
-pub fn cards(step: &Step, width: f32) -> Scene {
+/// Lays out the lane in `width` pixels, with or without `handles` to drag a slice by.
+pub fn cards(step: &Step, handles: bool, width: f32) -> Scene {
     let place = |pitch: u8| arrange(step, pitch.into(), width);
     let fits = |rows: usize| {
         move |(frames, _): &(Vec<Frame>, f32)| {
@@ -33,7 +33,7 @@ pub fn cards(step: &Step, width: f32) -> Scene {
     let mut scene = Scene { height, ..Scene::default() };
     let mut ends = Vec::new();
     for (nth, frame) in frames.iter().enumerate() {
-        frame.draw(&mut scene);
+        frame.draw(&mut scene, handles && frame.card.is_draggable);
         ends.extend(frame.card.lit.map(|(at, turn)| {
             (turn, frame.centre(&point(&frame.card.grid.shown, at as u64)), frame)
         }));
@@ -182,7 +182,7 @@ impl<'a> Frame<'a> {
         Form::Box { width: side, height: side }
     }
 
-    fn draw(&self, scene: &mut Scene) {
+    fn draw(&self, scene: &mut Scene, is_draggable: bool) {
         let Card { key, grid, .. } = self.card;
         let own = if self.card.is_result {
             Tone::Value
@@ -214,13 +214,13 @@ impl<'a> Frame<'a> {
                     .add(id, self.centre(&place), self.form(), tone(cell))
                     .saying(text.clone())
                     .looking(look);
-                shape.subject = self.card.is_draggable.then_some(Subject::Cell(at as u32));
+                shape.subject = is_draggable.then_some(Subject::Cell(at as u32));
             }
         }
-        self.draw_window(scene);
+        self.draw_window(scene, is_draggable);
     }
 
-    fn draw_window(&self, scene: &mut Scene) {
+    fn draw_window(&self, scene: &mut Scene, is_draggable: bool) {
         let (Some(slice), grid) = (&self.card.window, &self.card.grid) else { return };
         let rank = slice.sizes.len();
         let room =
@@ -241,7 +241,7 @@ impl<'a> Frame<'a> {
             }
             last = Some(self.centre(&cell));
         }
-        let Some((x, y)) = last.filter(|_| self.card.is_draggable && rank > 0) else { return };
+        let Some((x, y)) = last.filter(|_| is_draggable && rank > 0) else { return };
         let half = self.pitch / 2.0 - 1.0;
         for (list, (y, tone)) in
             [(y + half, Tone::Ink), (y - half, Tone::Muted)].into_iter().enumerate()

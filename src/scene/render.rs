@@ -177,8 +177,7 @@ fn program(document: &Document, rendering: Rendering, width: f32) -> Result<Vec<
     let run = Run::new(Rc::new(Study::new(&document.snippet)?), surroundings);
     let part = crate::program::parts(text).swap_remove(document.snippet.part).bytes;
     let sheet = |at: usize| {
-        let (mut step, (span, decision)) = (run.step(at), run.op(at).unwrap_or_default());
-        step.cards.iter_mut().for_each(|card| card.is_draggable = false);
+        let (step, (span, decision)) = (run.step(at), run.op(at).unwrap_or_default());
         let mut start = part.start;
         let lines = text[part.clone()].trim_end().split('\n').map(|line| {
             start += line.len() + 1;
@@ -187,7 +186,7 @@ fn program(document: &Document, rendering: Rendering, width: f32) -> Result<Vec<
         let lines: Vec<_> = lines.collect();
         let scene = |panel: Panel| match panel {
             Panel::Program => listing(lines.iter().copied()),
-            Panel::Tensors => super::cards(&step, width),
+            Panel::Tensors => super::cards(&step, false, width),
             Panel::Memory => super::strips(&step, view.naming, width),
             Panel::Why => {
                 sentence(&decision.as_ref().map(|it| it.why()).unwrap_or_default(), width)

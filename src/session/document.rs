@@ -5,12 +5,13 @@ use std::rc::Rc;
 use super::{Example, Input, Opened, Recipe, View};
 use crate::encoding::{Encoding, Preset, Spelling, Width};
 use crate::error::{Remedy, Result, refuse};
+use crate::io::{self, Alternative, Export, Exported, Loaded};
 use crate::limits::MemoryLimit;
 use crate::program::Snippet;
 use crate::storage::keep_largest;
 use crate::tensor::{ElementType, Scalar, Shape, Tensor};
 use crate::walk::fits_tensor;
-use crate::words::count;
+use crate::words::{count, file_stem};
 
 /// A tensor, how it is stored, and how it is being looked at.
 #[derive(Clone, Debug, PartialEq)]
@@ -44,6 +45,8 @@ pub struct Source {
     pub entries: u64,
     /// How a worker gets it.
     pub recipe: Recipe,
+    /// The other ways to read its file, each with the words for it.
+    pub alternatives: Vec<(String, Input)>,
 }
 
 /// A change that undo takes back.
@@ -81,15 +84,27 @@ impl Source {
     pub fn held(name: String, notes: Vec<String>, tensor: Tensor) -> Self {
         let (shape, element, entries) =
             (tensor.shape().clone(), tensor.element(), tensor.len() as u64);
-        Self { name, notes, shape, element, entries, recipe: Input::Tensor(Rc::new(tensor)).into() }
+        Self {
+            name,
+            notes,
+            shape,
+            element,
+            entries,
+            recipe: Input::Tensor(Rc::new(tensor)).into(),
+            alternatives: Vec::new(),
+        }
     }
 
     /// What a worker opened from `recipe`.
     pub fn opened(name: String, recipe: Recipe, opened: &Opened) -> Self {
-        let Opened { shape, element, entries, notes, tensor, .. } = opened.clone();
+        let Opened { shape, element, entries, notes, tensor, alternatives, .. } = opened.clone();
+        let alternatives = alternatives
+            .into_iter()
+            .map(|Alternative { label, reading }| (label, recipe.input.read_as(reading)))
+            .collect();
         match tensor {
-            Some(tensor) => Self::held(name, notes, tensor),
-            None => Self { name, notes, shape, element, entries, recipe },
+            Some(tensor) => Self { alternatives, ..Self::held(name, notes, tensor) },
+            None => Self { name, notes, shape, element, entries, recipe, alternatives },
         }
     }
 
@@ -181,7 +196,7 @@ impl Document {
             Edit::Remedy(Remedy::WidenCoordinates(bits)) => {
                 next.encoding = self.encoding.with_widths(widths[0], stated(bits))
             }
-            Edit::Remedy(Remedy::Rewrite(..)) => {}
+            Edit::Remedy(Remedy::Rewrite(..) | Remedy::Choose(_)) => {}
             Edit::Remedy(Remedy::StoreAsF64) => next.element = Some(ElementType::F64),
             Edit::Remedy(Remedy::KeepLargest(_)) => match self.source.tensor() {
                 Some(tensor) => {
@@ -202,6 +217,48 @@ impl Document {
         }
         next.view = self.view.after_edit(&next.source.shape);
         Ok(next)
+    }
+
+    /// A document of a small file. Of a bigger one it has a corner.
+    pub fn of_file(bytes: &[u8], name: &str) -> Result<Self> {
+        let Loaded { mut tensor, notes, .. } = io::read(bytes, name, MemoryLimit(1 << 28))?;
+        if !fits_tensor(&tensor) {
+            tensor = super::explore::corner(&tensor).0;
+        }
+        Self::default().edited(Edit::Source(Source::held(name.to_owned(), notes, tensor)))
+    }
+
+    /// A name for a file that is made from the document.
+    pub fn file_name(&self, extension: &str) -> String {
+        let name =
+            if self.view.tab == super::Tab::Slices && matches!(extension, "svg" | "png" | "json") {
+                "program"
+            } else {
+                &self.source.name
+            };
+        format!("{}.{extension}", file_stem(name))
+    }
+
+    /// Writes the tensor or code for it. `tensor` is needed if the document does not hold it.
+    pub fn export(
+        &self,
+        export: Export,
+        tensor: Option<&Tensor>,
+        out: &mut dyn std::io::Write,
+    ) -> Result<()> {
+        let (source, element) = (&self.source, self.stored_element());
+        let (stem, tensor) = (&file_stem(&source.name), tensor.or(source.tensor().map(Rc::as_ref)));
+        export.write(
+            &Exported {
+                stem,
+                shape: &source.shape,
+                tensor,
+                encoding: Some(&self.encoding),
+                element,
+                limit: MemoryLimit::PAGE,
+            },
+            out,
+        )
     }
 
     /// Reads an encoding for this document's tensor.

@@ -226,6 +226,7 @@ impl SavedTensor {
             element,
             entries: count,
             recipe: Recipe { input, prunings },
+            alternatives: Vec::new(),
         })
     }
 }

@@ -44,7 +44,7 @@ impl ArrayCost {
 
 impl Cost {
     /// `occupied` is the number of positions at each level that lead to an entry.
-    pub(super) fn new(
+    pub(crate) fn new(
         map: &LevelMap,
         element: ElementType,
         occupied: &[u64],

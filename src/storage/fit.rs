@@ -78,7 +78,7 @@ impl Storage {
 }
 
 /// The bits that a stored number needs. A level with a bias holds signed numbers.
-pub(super) fn bits_for(biased: u64, bias: u64) -> u32 {
+pub(crate) fn bits_for(biased: u64, bias: u64) -> u32 {
     let number = biased.wrapping_sub(bias) as i64;
     let magnitude = if number < 0 { !number } else { number };
     i64::BITS - magnitude.leading_zeros() + u32::from(bias > 0)

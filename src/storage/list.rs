@@ -101,11 +101,27 @@ impl CoordinateList {
     /// The exact size of every array.
     pub fn cost(&self) -> Cost {
         let levels = 0..self.map.depth();
-        let splits_up_to = |level: usize| count_where(&self.splits, |split| split <= level as u8);
-        let occupied: Vec<u64> = levels.clone().map(splits_up_to).collect();
         let stored = levels.filter(|level| self.map.kind(*level).has_coordinates());
         let coordinate_bits = stored.map(|level| self.coordinate_bits(level)).max();
-        Cost::new(&self.map, self.values.element(), &occupied, coordinate_bits.unwrap_or(0))
+        Cost::new(&self.map, self.values.element(), &self.occupied(), coordinate_bits.unwrap_or(0))
+    }
+
+    /// For each level, how many of its positions lead to an entry.
+    pub(crate) fn occupied(&self) -> Vec<u64> {
+        (0..self.map.depth() as u8)
+            .map(|level| count_where(&self.splits, |split| split <= level))
+            .collect()
+    }
+
+    /// The runs of entries that differ only at the last level.
+    pub(crate) fn fibres(&self) -> impl Iterator<Item = Range<usize>> {
+        let last = self.map.depth() as u8 - 1;
+        let runs = self.splits.chunk_by(move |_, split| *split == last);
+        runs.scan(0, |start, run| Some(std::mem::replace(start, *start + run.len())..*start))
+    }
+
+    pub(crate) fn values(&self) -> &Values {
+        &self.values
     }
 
     /// The entries in order, as paths and values.
@@ -127,7 +143,7 @@ impl CoordinateList {
         batch.values.extend_from(&self.values, rows);
     }
 
-    fn coordinates(
+    pub(crate) fn coordinates(
         &self,
         level: usize,
         rows: Range<usize>,
@@ -259,7 +275,8 @@ fn count_where(splits: &[u8], wanted: impl Fn(u8) -> bool) -> u64 {
     splits.chunks(128).map(block).map(u64::from).sum()
 }
 
-fn cast(chunk: &Chunk, rank: usize, element: ElementType) -> Result<Cow<'_, Values>> {
+/// A chunk's values in another type, or an error that names the first that it cannot hold.
+pub(crate) fn cast(chunk: &Chunk, rank: usize, element: ElementType) -> Result<Cow<'_, Values>> {
     if chunk.values.element() == element {
         return Ok(Cow::Borrowed(&chunk.values));
     }

@@ -32,9 +32,10 @@ use serde::{Deserialize, Serialize};
 
 pub use convert::Detour;
 pub use cost::{ArrayCost, Cost};
-pub(crate) use fit::hold;
+pub(crate) use fit::{bits_for, hold};
 pub use insert::Inserter;
 pub use list::CoordinateList;
+pub(crate) use list::cast;
 pub use observer::{Event, Observer};
 pub use prune::keep_largest;
 pub use raw::{Breach, RawArrays};

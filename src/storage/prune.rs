@@ -22,16 +22,15 @@ pub fn keep_largest(tensor: &Tensor, encoding: &Encoding, limit: MemoryLimit) ->
     };
     let list = CoordinateList::new(tensor, encoding, tensor.element(), limit, &mut ())?;
     let magnitude = |row: &usize| list.values.get(*row).to_complex().norm();
-    let (mut writer, mut start) = (TensorWriter::new(tensor.shape().rank()), 0);
-    for group in list.splits.chunk_by(|_, split| usize::from(*split) == last) {
-        let mut rows: Vec<usize> = (start..start + group.len()).collect();
+    let mut writer = TensorWriter::new(tensor.shape().rank());
+    for group in list.fibres() {
+        let mut rows: Vec<usize> = group.collect();
         rows.sort_by(|a, b| magnitude(b).total_cmp(&magnitude(a)));
         rows.truncate(n as usize);
         rows.sort_unstable();
         for row in rows {
             writer.push(&list.map.cell(&list.path(row)).unwrap_or_default(), list.values.get(row));
         }
-        start += group.len();
     }
     Ok(writer.finish(tensor.shape().clone(), tensor.element()))
 }

@@ -1,6 +1,6 @@
 //! A run of entries. Tensors grow a chunk at a time, so nothing is ever copied to make room.
 
-use super::{Column, ElementType, Entry, Scalar, Values};
+use super::{Column, ElementType, Entry, Scalar, Values, with_slice};
 
 /// Some entries, as one column of coordinates per dimension and their values.
 #[derive(Clone, Debug, PartialEq)]
@@ -20,6 +20,44 @@ impl Chunk {
     pub fn bytes(&self) -> u64 {
         let values = self.len() as u64 * u64::from(Values::bytes_held(self.values.element()));
         values + self.columns.iter().map(Column::bytes).sum::<u64>()
+    }
+
+    /// The chunk as bytes for another worker on the same machine: the type, the rank, the length
+    /// and each column's width, and then the arrays as they are in memory.
+    pub fn into_bytes(self) -> Vec<u8> {
+        let mut bytes = vec![self.values.element() as u8, self.columns.len() as u8];
+        bytes.reserve(32 + self.bytes() as usize);
+        bytes.extend((self.len() as u64).to_le_bytes());
+        bytes.extend(self.columns.iter().map(|column| u8::from(matches!(column, Column::Wide(_)))));
+        self.columns.iter().for_each(|column| {
+            with_slice!(column, |all| bytes.extend_from_slice(bytemuck::cast_slice(all)))
+        });
+        self.values
+            .into_parts()
+            .iter()
+            .for_each(|words| bytes.extend_from_slice(bytemuck::cast_slice(words)));
+        bytes
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Option<Self> {
+        let (&[element, rank], rest) = bytes.split_first_chunk()?;
+        let (len, rest) = rest
+            .split_first_chunk()
+            .map(|(len, rest)| (u64::from_le_bytes(*len) as usize, rest))?;
+        let (widths, mut rest) = rest.split_at_checked(rank.into())?;
+        let column = |is_wide: &u8| match is_wide {
+            0 => Some(Column::Narrow(bytemuck::pod_collect_to_vec(rest.split_off(..4 * len)?))),
+            _ => Some(Column::Wide(bytemuck::pod_collect_to_vec(rest.split_off(..8 * len)?))),
+        };
+        let columns = widths.iter().map(column).collect::<Option<_>>()?;
+        let parts: [&[u8]; 2] = rest.split_at_checked(8 * len)?.into();
+        Some(Self {
+            columns,
+            values: Values::from_parts(
+                *ElementType::ALL.get(usize::from(element))?,
+                parts.map(bytemuck::pod_collect_to_vec),
+            ),
+        })
     }
 
     pub fn entry(&self, index: usize) -> Entry {
@@ -72,11 +110,7 @@ impl ChunkWriter {
             }
             _ => value,
         };
-        let element = self.values.element().join(ElementType::of(value));
-        if element != self.values.element() {
-            self.values = self.values.cast(element).expect("a wider type holds every value");
-        }
-        self.values.push(element.hold(value).expect("a wider type holds every value"));
+        self.values.push_widening(value);
     }
 
     /// Takes what was gathered and starts afresh.

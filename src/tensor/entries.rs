@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Chunk, ChunkWriter, ElementType, Scalar, Shape};
 use crate::error::{Error, Result};
+use crate::limits::MemoryLimit;
 
 /// One listed value and the cell that it is in.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -140,6 +141,25 @@ impl Tensor {
         writer.finish(shape, self.element)
     }
 
+    /// The tensor with this element type, or a wider one if its values are of another family.
+    pub(crate) fn retyped(self, element: ElementType) -> Self {
+        let found = self.chunks.iter().map(|chunk| chunk.values.element());
+        let misfit = |found: &ElementType| {
+            (element.is_integer() && !found.is_integer())
+                || (found.is_complex() && !element.is_complex())
+        };
+        Self { element: found.filter(misfit).fold(element, ElementType::join), ..self }
+    }
+
+    /// The tensor with 1 taken from every coordinate.
+    pub(crate) fn counted_from_one(mut self) -> Self {
+        let columns = self.chunks.iter_mut().flat_map(|chunk| &mut chunk.columns);
+        columns.for_each(|column| {
+            super::with_slice!(column, |all| all.iter_mut().for_each(|at| *at -= 1))
+        });
+        self
+    }
+
     /// How much of our own memory the entries take.
     pub(crate) fn bytes_held(&self) -> u64 {
         self.chunks.iter().map(Chunk::bytes).sum()
@@ -154,19 +174,32 @@ impl Tensor {
 pub(crate) struct TensorWriter {
     open: ChunkWriter,
     chunks: Vec<Chunk>,
+    /// The memory that the finished chunks take.
+    bytes: u64,
 }
 
 impl TensorWriter {
     pub fn new(rank: usize) -> Self {
-        Self { open: ChunkWriter::with_capacity(rank, 0), chunks: Vec::new() }
+        Self { open: ChunkWriter::with_capacity(rank, 0), chunks: Vec::new(), bytes: 0 }
     }
 
     #[inline]
     pub fn push(&mut self, cell: &[u64], value: Scalar) {
         self.open.push(cell, value);
         if self.open.len() == Chunk::FULL {
-            self.chunks.push(self.open.finish());
+            self.bytes += self.chunks.push_mut(self.open.finish()).bytes();
         }
+    }
+
+    /// Refuses to go on once the entries have passed the limit.
+    #[inline]
+    pub fn admit(&self, limit: MemoryLimit) -> Result<()> {
+        limit.admit("the entries read so far", self.bytes.into())
+    }
+
+    /// Like [`finish`](Self::finish), where `element` is widened if it does not hold every value.
+    pub fn finish_as(self, shape: Shape, element: ElementType) -> Tensor {
+        self.finish(shape, element).retyped(element)
     }
 
     pub fn finish(mut self, shape: Shape, element: ElementType) -> Tensor {

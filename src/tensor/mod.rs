@@ -15,7 +15,7 @@ mod values;
 
 pub(crate) use chunk::{Chunk, ChunkWriter};
 pub(crate) use column::{Column, with_slice};
-pub use density::Density;
+pub use density::{Density, Region};
 pub use element::ElementType;
 pub(crate) use entries::TensorWriter;
 pub use entries::{Entry, Tensor};

@@ -73,6 +73,15 @@ impl Values {
         &self.words
     }
 
+    /// The words and, if the type is complex, those of the imaginary parts.
+    pub(super) fn into_parts(self) -> [Vec<u64>; 2] {
+        [self.words, self.imaginary]
+    }
+
+    pub(super) fn from_parts(element: ElementType, [words, imaginary]: [Vec<u64>; 2]) -> Self {
+        Self { element, words, imaginary }
+    }
+
     pub(crate) fn zeros(&self) -> usize {
         if self.element.is_complex() {
             return self.iter().filter(|value| value.is_zero()).count();
@@ -89,6 +98,19 @@ impl Values {
         if let Some(imaginary) = imaginary {
             self.imaginary.push(imaginary);
         }
+    }
+
+    /// Appends any value, widening the type if it is of another family.
+    #[inline]
+    pub(crate) fn push_widening(&mut self, value: Scalar) {
+        if ElementType::of(value) == self.element {
+            return self.push(value);
+        }
+        let element = self.element.join(ElementType::of(value));
+        if element != self.element {
+            *self = self.cast(element).expect("a wider type holds every value");
+        }
+        self.push(element.hold(value).expect("a wider type holds every value"));
     }
 
     /// Overwrites `slot` with a value that the type holds as it is.

@@ -7,8 +7,9 @@ use yew::prelude::*;
 
 use super::drawing::Drawing;
 use super::state::{Action, Session};
+use super::tables::TensorTable;
 use super::widgets::{focus_on, panel};
-use super::with;
+use super::{Same, with};
 use crate::Scalar;
 use crate::scene::{Lit, Scene};
 use crate::session::Edit;
@@ -30,15 +31,20 @@ pub fn CellsPanel(Props { session, layout, lit, on_point, picking }: &Props) -> 
     let (source, root) = (&session.document.source, use_node_ref());
     let editing = use_state_eq(|| None::<u32>);
     let open = editing.filter(|flat| u128::from(*flat) < source.shape.cells() && picking.is_none());
+    let can_edit = session.role.can_edit();
     let on_pick = Callback::from(
         with!(editing, picking, source => move |subject| match (subject, &picking) {
             (Subject::Cell(flat), Some((_, pick))) => pick.emit(source.shape.unflatten(flat.into())),
-            (Subject::Cell(flat), None) => editing.set(Some(flat)),
+            (Subject::Cell(flat), None) if can_edit => editing.set(Some(flat)),
             _ => {}
         }),
     );
 
-    let mut aside = html!({ picking.as_ref().map_or("click a cell to edit", |(hint, _)| hint) });
+    let mut aside = html!({
+        picking
+            .as_ref()
+            .map_or(if can_edit { "click a cell to edit" } else { "" }, |(hint, _)| hint)
+    });
     let overlay = open.zip(source.tensor()).map(|(flat, tensor)| {
         let cell = source.shape.unflatten(flat.into());
         let values = tensor.entries().filter(|entry| entry.cell == cell).map(|entry| entry.value);
@@ -64,7 +70,9 @@ pub fn CellsPanel(Props { session, layout, lit, on_point, picking }: &Props) -> 
         (Subject::Cell(flat), html!(<CellInput key={flat} {label} text={text.unwrap_or_default()} {on_enter} {close} />))
     });
     let drawing = html! {
-        <div ref={root}><Drawing label="Tensor" {layout} lit={Rc::clone(lit)} {on_point} {on_pick} {overlay} /></div>
+        <div ref={root}><Drawing label="Tensor" {layout} lit={Rc::clone(lit)} {on_point} {on_pick} {overlay} />
+            <TensorTable source={Same(Rc::clone(source))} naming={session.document.view.naming} />
+        </div>
     };
     panel("cells", "Tensor", aside, drawing)
 }

@@ -7,6 +7,7 @@ use web_sys::{Element, ResizeObserver};
 use yew::prelude::*;
 
 use super::painter::Painter;
+use super::widgets::capture;
 use crate::scene::{Lit, Scene, Shape};
 use crate::walk::Subject;
 
@@ -15,11 +16,16 @@ pub struct Props {
     pub label: AttrValue,
     /// Lays the scene out for a width. It is called again only when it or the width changes.
     pub layout: Callback<f32, Scene>,
+    #[prop_or_default]
     pub lit: Rc<Lit>,
     /// What the pointer or the keyboard is on.
+    #[prop_or_default]
     pub on_point: Callback<Option<Subject>>,
     #[prop_or_default]
     pub on_pick: Callback<Subject>,
+    /// Hears what is being dragged, each time that it reaches another cell.
+    #[prop_or_default]
+    pub on_drag: Option<Callback<(Subject, u32)>>,
     /// Whether the page scrolls to what is lit, if the drawing is only partly on screen.
     #[prop_or_default]
     pub leads: bool,
@@ -34,6 +40,8 @@ pub enum Message {
     Point(Option<MouseEvent>),
     Click(MouseEvent),
     Key(KeyboardEvent),
+    Grab(Option<PointerEvent>),
+    Drag(PointerEvent),
 }
 
 #[derive(Default)]
@@ -47,6 +55,7 @@ pub struct Drawing {
     pointed: Option<Subject>,
     /// Where the arrow keys go on from.
     cursor: Option<Subject>,
+    grabbed: Option<Subject>,
     /// Whether to scroll to what is lit.
     reveal: bool,
     observer: Option<(ResizeObserver, Closure<dyn Fn()>)>,
@@ -92,6 +101,22 @@ impl Component for Drawing {
                 self.cursor = self.target(&event);
                 self.cursor.inspect(|subject| props.on_pick.emit(*subject));
             }
+            Message::Grab(event) => {
+                self.grabbed = event.as_ref().and_then(|event| self.target(event));
+                event
+                    .filter(|_| self.grabbed.is_some())
+                    .inspect(|event| capture(&self.frame, event));
+            }
+            Message::Drag(event) => {
+                let Some((from, Subject::Cell(to))) = self.grabbed.zip(self.target(&event)) else {
+                    return false;
+                };
+                if from != Subject::Cell(to) {
+                    self.grabbed =
+                        Some(if let Subject::Cell(_) = from { Subject::Cell(to) } else { from });
+                    props.on_drag.iter().for_each(|on_drag| on_drag.emit((from, to)));
+                }
+            }
             Message::Key(event) => self.press(props, &event, &frame),
         }
         false
@@ -119,6 +144,9 @@ impl Component for Drawing {
                 onmousemove={link.callback(|event| Message::Point(Some(event)))}
                 onmouseleave={link.callback(|_| Message::Point(None))}
                 onblur={link.callback(|_| Message::Point(None))}
+                onpointerdown={props.on_drag.as_ref().map(|_| link.callback(|event| Message::Grab(Some(event))))}
+                onpointermove={props.on_drag.as_ref().map(|_| link.callback(Message::Drag))}
+                onlostpointercapture={link.callback(|_| Message::Grab(None))}
                 onclick={link.callback(Message::Click)}
                 onkeydown={link.callback(|event: KeyboardEvent| {
                     if event.key().starts_with("Arrow") || [" ", "Enter"].contains(&event.key().as_str()) {

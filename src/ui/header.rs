@@ -2,22 +2,24 @@
 
 use yew::prelude::*;
 
-use super::state::Session;
+use super::share::Share;
+use super::state::{Action, Session};
 use super::widgets::{choice, focus_on, select};
 use super::with;
-use crate::session::Tab;
+use crate::session::{Tab, View};
 use crate::walk::Names;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub session: Session,
+    pub on_keys: Callback<MouseEvent>,
 }
 
 #[component]
-pub fn Header(Props { session }: &Props) -> Html {
+pub fn Header(Props { session, on_keys }: &Props) -> Html {
     let (view, list) = (&session.document.view, use_node_ref());
     let open = session.looks(|view, tab| {
-        (view.tab, view.step) = (tab, view.step.filter(|_| view.tab == tab));
+        view.tab = tab;
         Ok(())
     });
     let current = view.tab;
@@ -59,7 +61,12 @@ pub fn Header(Props { session }: &Props) -> Html {
             <div class="menus quiet">
                 {select("Names", names, &view.naming.names, rename)}
                 {select("First coordinate", origins, &view.naming.from_one, recount)}
+                if !current.panels().is_empty() {
+                    <button class="plain" onclick={session.on(Action::Look(View { presenting: true, ..view.clone() }))}>{"Present"}</button>
+                }
+                <button class="plain keys" onclick={on_keys}>{"Keys"}</button>
             </div>
+            <Share session={session.clone()} />
         </header>
     }
 }

@@ -1,17 +1,25 @@
-//! The page. Components draw what the session holds and send it [actions](app::Action).
+//! The page. Components draw what the session holds and send it [actions](state::Action).
 
+mod address;
 mod app;
 mod cells;
 mod compare;
+mod course;
 mod drawing;
 mod format;
+mod guest;
 mod header;
 mod large;
 mod painter;
+mod present;
 mod remote;
+mod share;
+mod shortcuts;
+mod slices;
 mod source;
 mod stage;
 mod state;
+mod tables;
 mod timeline;
 mod walk;
 mod widgets;
@@ -20,6 +28,7 @@ use std::ops::Deref;
 use std::rc::Rc;
 
 pub use app::App;
+pub use guest::{Mounted, StorageFigure, Studio};
 pub use remote::serve;
 
 /// A shared value that equals only itself, so that props are compared without reading it.

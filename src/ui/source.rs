@@ -5,7 +5,7 @@ use web_sys::{Blob, File, FormData, HtmlInputElement};
 use yew::prelude::*;
 
 use super::state::Action;
-use super::widgets::{Field, alert, choice, panel, prose, select};
+use super::widgets::{Field, alert, choice, panel, prose, select, undo_and_redo};
 use super::{Same, with};
 use crate::session::{EXAMPLES, Edit, Source};
 use crate::tensor::Random;
@@ -64,8 +64,7 @@ pub fn SourcePanel(Props { source, element, can_go, task, refusal, send }: &Prop
     let aside = html! {
         <>
             <span class="name" title={source.name.clone()}>{&source.name}</span>
-            <button class="icon" aria-label="Undo" title="Undo" disabled={!can_go.0} onclick={on(Action::Undo)}>{"↶"}</button>
-            <button class="icon" aria-label="Redo" title="Redo" disabled={!can_go.1} onclick={on(Action::Redo)}>{"↷"}</button>
+            {undo_and_redo(*can_go, on(Action::Undo), on(Action::Redo))}
         </>
     };
     let body = html! {
@@ -97,7 +96,9 @@ pub fn SourcePanel(Props { source, element, can_go, task, refusal, send }: &Prop
             } else if let Some(error) = refusal {
                 {alert(error, true, html!(<button class="link" onclick={on(Action::Dismiss)}>{"Dismiss"}</button>))}
             }
-            if source.notes.is_empty() {
+            if source.is_missing() {
+                <p class="note departure" role="status">{format!("This link was made with {}, which is too big for a link. Open that file to go on.", source.name)}</p>
+            } else if source.notes.is_empty() {
                 <p class="note">{"Or drop a file anywhere. It stays on your computer."}</p>
             } else {
                 <p class="note" data-testid="report">{prose(&source.notes.join(" "))}</p>

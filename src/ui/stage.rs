@@ -6,13 +6,15 @@ use yew::prelude::*;
 
 use super::cells::CellsPanel;
 use super::drawing::Drawing;
-use super::state::{Action, Session};
+use super::state::{Action, Role, Session};
+use super::tables::arrays_table;
 use super::timeline::Timeline;
 use super::walk::{WalkPanel, picking};
 use super::widgets::{checkbox, panel};
 use super::{Same, with};
 use crate::Error;
 use crate::scene::{self, Frame, Lit, Scene};
+use crate::session::Panel;
 use crate::storage::Array;
 use crate::walk::{Board, Subject, Walk};
 use crate::words::count;
@@ -101,7 +103,7 @@ pub fn Stage(Props { session, walk, stale, refusal }: &Props) -> Html {
     let drawing = |label: &'static str, layout: Callback<f32, Scene>| {
         html! {
             <div class={classes!(stale.then_some("stale"))}>
-                <Drawing {label} {layout} leads={label == "Arrays" && view.step.is_some() && pointed.is_none()} lit={Rc::clone(&lit)} on_point={&on_point} on_pick={&on_pick} />
+                <Drawing {label} {layout} leads={label == "Arrays" && session.role == Role::Page && view.step.is_some() && pointed.is_none()} lit={Rc::clone(&lit)} on_point={&on_point} on_pick={&on_pick} />
             </div>
         }
     };
@@ -123,15 +125,19 @@ pub fn Stage(Props { session, walk, stale, refusal }: &Props) -> Html {
         let phases: Vec<_> = frame.walk.phases.iter().map(|(name, start)| (AttrValue::Static(name), *start)).collect();
         let sentence = frame.walk.steps[frame.step].sentence.clone();
         let caption = pointed.and_then(|subject| scene::caption(frame, subject));
-        html!(<Timeline step={frame.step} last={frame.walk.last()} {phases} {sentence} {caption} {on_step} />)
+        html!(<Timeline step={frame.step} last={frame.walk.last()} {phases} {sentence} {caption} {on_step} hidden={!view.shows(Panel::Timeline)} autoplay={session.role.autoplays()} />)
     });
     html! {
         <>
             <div class="stage">
-                <CellsPanel session={session.clone()} layout={cells} lit={Rc::clone(&lit)} on_point={&on_point} picking={picking(session)} />
-                {panel("levels", "Levels", Html::default(), drawing("Levels", tree))}
-                {panel("arrays", "Arrays", about_arrays, drawing("Arrays", arrays))}
-                <WalkPanel session={session.clone()} moment={fresh} refusal={refusal.clone()} />
+                if view.shows(Panel::Tensor) {
+                    <CellsPanel session={session.clone()} layout={cells} lit={Rc::clone(&lit)} on_point={&on_point} picking={picking(session)} />
+                }
+                {view.shows(Panel::Levels).then(|| panel("levels", "Levels", Html::default(), drawing("Levels", tree)))}
+                {view.shows(Panel::Arrays).then(|| panel("arrays", "Arrays", about_arrays, html!(<>{drawing("Arrays", arrays)}{frame.map(arrays_table)}</>)))}
+                if view.shows(Panel::Walk) {
+                    <WalkPanel session={session.clone()} moment={fresh} refusal={refusal.clone()} />
+                }
             </div>
             {timeline}
         </>

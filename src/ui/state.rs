@@ -6,12 +6,12 @@ use web_sys::Blob;
 use yew::Callback;
 
 use super::Same;
-use super::remote::{Heard, Large, News, Remote};
-use crate::session::{Appraisal, Document, Edit, History, Input, Picture, Source, View};
+use super::remote::Heard;
+use crate::io::Export;
+use crate::session::{Document, Edit, History, Picture, Tab, View};
 use crate::storage::Array;
 use crate::tensor::Random;
 use crate::walk::Walk;
-use crate::words::tuple;
 use crate::{Error, Tensor};
 
 /// Everything that a component can ask for.
@@ -32,6 +32,8 @@ pub enum Action {
     Corner,
     /// Fetch the slots of an array from this one on.
     Window(Array, u64),
+    /// Write a big tensor to a file.
+    Export(Export),
     Refuse(Error),
     Dismiss,
     Heard(Heard),
@@ -42,6 +44,26 @@ pub enum Action {
 pub struct Session {
     pub document: Same<Document>,
     pub send: Callback<Action>,
+    /// Whether there is something to undo, and something to redo.
+    pub can_go: (bool, bool),
+    pub role: Role,
+}
+
+/// Where the panels are.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Page,
+    Figure { editable: bool, autoplay: bool },
+}
+
+impl Role {
+    pub fn can_edit(self) -> bool {
+        matches!(self, Self::Page | Self::Figure { editable: true, .. })
+    }
+
+    pub fn autoplays(self) -> bool {
+        matches!(self, Self::Figure { autoplay: true, .. })
+    }
 }
 
 impl Session {
@@ -75,59 +97,30 @@ pub struct Draft {
     pub error: Option<Error>,
 }
 
+/// What a page or a figure works out by itself. Files and big tensors are the app's concern.
+#[derive(Default)]
 pub struct State {
     pub history: History,
     pub draft: Option<Draft>,
     /// Why the last action was refused.
     pub refusal: Option<Error>,
-    /// What the page worked out by itself, unless a worker holds the arrays.
+    /// The arrays and their walk, unless they are too big to draw.
     pub picture: Option<Picture>,
     /// The last walk of this tensor that could be made. It stays while the encoding fails.
     pub walk: Option<Same<Walk>>,
-    pub remote: Remote,
     /// The document that the picture was made from.
     pictured: Option<Rc<Document>>,
 }
 
 impl State {
-    pub fn new(history: History, hear: Callback<Heard>) -> Self {
-        let remote = Remote::new(hear);
-        let mut state = Self {
-            history,
-            remote,
-            draft: None,
-            refusal: None,
-            picture: None,
-            walk: None,
-            pictured: None,
-        };
+    pub fn new(document: Document) -> Self {
+        let mut state = Self { history: document.into(), ..Self::default() };
         state.follow();
         state
     }
 
     pub fn document(&self) -> &Rc<Document> {
         self.history.document()
-    }
-
-    /// What the worker knows, if it is the worker that holds the arrays.
-    pub fn large(&self) -> Option<&Same<Large>> {
-        self.remote.large().filter(|_| self.picture.is_none())
-    }
-
-    pub fn appraisal(&self) -> Option<&Appraisal> {
-        let of_worker = || self.large()?.appraisal.as_ref();
-        self.picture.as_ref().map(|picture| &picture.appraisal).or_else(of_worker)
-    }
-
-    /// The value of `data-state`.
-    pub fn status(&self) -> &'static str {
-        let typed = self.draft.as_ref().and_then(|draft| draft.error.as_ref());
-        let built = self.appraisal().and_then(|appraisal| appraisal.error.as_ref());
-        match typed.or(self.refusal.as_ref()).or(built) {
-            _ if self.remote.task().is_some() => "busy",
-            Some(_) => "error",
-            None => "ready",
-        }
     }
 
     pub fn act(&mut self, action: Action) {
@@ -137,10 +130,7 @@ impl State {
                 (self.draft, self.refusal) = (Some(Draft { text, error }), None);
             }
             Action::Edit(edit) => {
-                if matches!(edit, Edit::Example(_)) {
-                    self.remote.cancel_opening();
-                }
-                self.edit(edit);
+                (self.draft, self.refusal) = (None, self.history.edit(edit).err())
             }
             Action::LeaveText => drop(self.draft.take_if(|draft| draft.error.is_none())),
             Action::Look(view) => {
@@ -148,38 +138,17 @@ impl State {
                 self.refusal = None;
             }
             Action::Step(step) => {
-                self.history.look(View { step: Some(step), ..self.document().view.clone() });
+                let mut view = self.document().view.clone();
+                *view.step_mut() = Some(step);
+                self.history.look(view);
             }
             Action::Undo => self.travel(History::undo),
             Action::Redo => self.travel(History::redo),
-            Action::Prepare => self.remote.prepare(),
-            Action::Open(name, blob) => {
-                let number = self.remote.keep(blob);
-                self.remote.open(name.clone(), Input::File { name, number });
-            }
-            Action::Random(random) => {
-                self.remote.open(format!("Random, seed {}", random.seed), Input::Random(random));
-            }
-            Action::Corner => self.remote.ask_for_corner(),
-            Action::Window(array, start) => self.remote.ask_for_window(array, start),
             Action::Refuse(error) => self.refusal = Some(error),
-            Action::Dismiss => {
-                self.remote.cancel_opening();
-                self.refusal = None;
-            }
-            Action::Heard(heard) => match self.remote.hear(heard) {
-                Some(News::Opened(source)) => self.edit(Edit::Source(source)),
-                Some(News::Reopened(source)) => self.history.learn(source),
-                Some(News::Corner(tensor, origin)) => self.take_corner(tensor, &origin),
-                Some(News::Failed(error)) => self.refusal = Some(error),
-                None => {}
-            },
+            Action::Dismiss => self.refusal = None,
+            _ => {}
         }
         self.follow();
-    }
-
-    fn edit(&mut self, edit: Edit) {
-        (self.draft, self.refusal) = (None, self.history.edit(edit).err());
     }
 
     fn travel(&mut self, way: fn(&mut History)) {
@@ -187,20 +156,16 @@ impl State {
         (self.draft, self.refusal) = (None, None);
     }
 
-    fn take_corner(&mut self, tensor: Tensor, origin: &[u64]) {
-        let name = format!("Corner of {}", self.document().source.name);
-        let note = format!("Cut out from cell {} on; Undo brings the whole back.", tuple(origin));
-        self.edit(Edit::Source(Source::held(name, vec![note], tensor)));
-    }
-
-    /// Brings the picture or the worker up to date with the document.
-    fn follow(&mut self) {
+    /// Brings the picture up to date with the document.
+    pub fn follow(&mut self) {
         let document = Rc::clone(self.document());
-        let before = self.pictured.replace(Rc::clone(&document));
-        if before.as_ref().is_some_and(|before| before.pictures_alike(&document)) {
+        let is_current =
+            self.pictured.as_ref().is_some_and(|before| before.pictures_alike(&document));
+        if is_current || document.view.tab == Tab::Slices {
             return;
         }
-        let (source, view) = (&document.source, &document.view);
+        let (before, source, view) =
+            (self.pictured.replace(Rc::clone(&document)), &document.source, &document.view);
         let picture = |tensor: &Rc<Tensor>| {
             Picture::new(
                 tensor,
@@ -217,6 +182,5 @@ impl State {
         let last = self.walk.take().filter(|_| is_akin);
         self.walk =
             self.picture.as_ref().and_then(|picture| picture.walk.clone().map(Same).or(last));
-        self.remote.follow(self.picture.is_none().then_some(document));
     }
 }

@@ -1,10 +1,13 @@
 //! A step's sentence, and the controls that move through the steps.
 
 use gloo_timers::callback::Timeout;
+use wasm_bindgen::JsValue;
+use web_sys::{CustomEvent, CustomEventInit};
 use yew::prelude::*;
 
 use super::widgets::{capture, child_boxes, choice, focus_on, prose, select};
 use super::with;
+use crate::words::plain;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -16,6 +19,16 @@ pub struct Props {
     /// What is being pointed at, which is shown over the sentence.
     #[prop_or_default]
     pub caption: Option<String>,
+    /// Where "Step over" leads, if there are loops or calls to step over.
+    #[prop_or_default]
+    pub over: Option<usize>,
+    /// Whether the sentence is an error.
+    #[prop_or_default]
+    pub is_fault: bool,
+    /// A hidden timeline still plays and reports its steps.
+    pub hidden: bool,
+    /// Whether it starts playing by itself, and starts again at the end.
+    pub autoplay: bool,
     pub on_step: Callback<usize>,
 }
 
@@ -26,18 +39,24 @@ const SPEEDS: [(u32, &str); 5] = [(2, "½×"), (4, "1×"), (8, "2×"), (16, "4×
 
 #[component]
 pub fn Timeline(props: &Props) -> Html {
-    let Props { step, last, ref phases, ref on_step, .. } = *props;
+    let Props { step, last, ref phases, ref on_step, autoplay, .. } = *props;
     let (playing, speed, scrubbing) =
         (use_state_eq(|| false), use_state_eq(|| 4), use_state_eq(|| false));
     let (root, track) = (use_node_ref(), use_node_ref());
 
+    use_effect_with(autoplay, with!(playing => move |on: &bool| playing.set(*on)));
     use_effect_with(
         (*playing, step, last, *speed),
         with!(playing, on_step => move |&(on, .., speed): &(bool, _, _, u32)| {
-            playing.set(on && step < last);
-            let timer = (on && step < last).then(|| Timeout::new(PACE * 4 / speed, move || on_step.emit(step + 1)));
+            let goes_on = on && (step < last || autoplay && last > 0);
+            (on && !goes_on).then(|| playing.set(false));
+            let timer = goes_on.then(|| Timeout::new(PACE * 4 / speed, move || on_step.emit((step + 1) % (last + 1))));
             move || drop(timer)
         }),
+    );
+    use_effect_with(
+        (step, last, props.sentence.clone()),
+        with!(root => move |(.., sentence): &(_, _, AttrValue)| drop(announce(&root, step, last, sentence))),
     );
     let go = Callback::from(with!(playing, on_step => move |to: usize| {
         playing.set(false);
@@ -103,9 +122,9 @@ pub fn Timeline(props: &Props) -> Html {
     let speeds = SPEEDS.map(|(speed, label)| choice(label, speed));
     let position = format!("step {} of {}", step + 1, last + 1);
     html! {
-        <footer class={classes!("timeline", scrubbing.then_some("scrubbing"), (*playing && *speed > 8).then_some("hurried"))} ref={root} {onkeydown}>
+        <footer class={classes!("timeline", scrubbing.then_some("scrubbing"), (*playing && *speed > 8).then_some("hurried"))} ref={root} hidden={props.hidden} {onkeydown}>
             <div class="sentences">
-                <p data-testid="narration" aria-live={if *playing { "off" } else { "polite" }}>{prose(&props.sentence)}</p>
+                <p data-testid="narration" class={classes!(props.is_fault.then_some("failed"))} aria-live={if *playing { "off" } else { "polite" }}>{prose(&props.sentence)}</p>
                 <p class="caption" role="status">{props.caption.as_deref().map(prose)}</p>
             </div>
             <div class="transport">
@@ -115,6 +134,7 @@ pub fn Timeline(props: &Props) -> Html {
                         {if *playing { "Pause" } else { "Play" }}
                     </button>
                     <button class="next" disabled={last == 0} onclick={go.reform(move |_| (step + 1) % (last + 1))}>{"Next"}</button>
+                    {props.over.map(|over| html!(<button title="Next steps into a loop or a call" disabled={step == last} onclick={go.reform(move |_| over)}>{"Step over"}</button>))}
                 </div>
                 <div
                     class="track"
@@ -137,4 +157,24 @@ pub fn Timeline(props: &Props) -> Html {
             </div>
         </footer>
     }
+}
+
+/// Tells the page around a figure of its step. The event leaves the shadow root.
+fn announce(root: &NodeRef, step: usize, last: usize, sentence: &str) -> Option<bool> {
+    let (detail, init) = (js_sys::Object::new(), CustomEventInit::new());
+    for (key, value) in [
+        ("step", (step + 1).into()),
+        ("steps", (last + 1).into()),
+        ("sentence", JsValue::from(plain(sentence))),
+    ] {
+        js_sys::Reflect::set(&detail, &key.into(), &value).ok()?;
+    }
+    init.set_detail(&detail);
+    init.set_bubbles(true);
+    init.set_composed(true);
+    root.get()?
+        .dispatch_event(
+            &CustomEvent::new_with_event_init_dict("sparsescope:step", &init).ok()?.into(),
+        )
+        .ok()
 }

@@ -1,7 +1,9 @@
 //! Edits, undo and the worker's requests, without a browser.
 
 use sparsescope::encoding::Preset;
-use sparsescope::session::{Desk, EXAMPLES, Edit, History, Input, Request, Response, Source};
+use sparsescope::session::{
+    Desk, EXAMPLES, Edit, Enclosed, History, Input, Request, Response, Source,
+};
 use sparsescope::storage::Array;
 use sparsescope::tensor::Random;
 use sparsescope::{ElementType, Storage};
@@ -46,7 +48,12 @@ fn a_refused_edit_leaves_no_trace_and_undo_brings_dropped_entries_back() {
 #[test]
 fn the_worker_keeps_its_last_good_arrays() {
     let mut desk = Desk::default();
-    let mut ask = |request| desk.answer(request, None::<&[u8]>);
+    let mut ask = |request| {
+        desk.answer(
+            request,
+            &mut Enclosed { file: None, shares: Vec::new(), out: &mut std::io::sink() },
+        )
+    };
     let random = Random { shape: "1000000x1000000".parse().unwrap(), density: 2e-9, seed: 1 };
     ask(Request::Open(Input::Random(random).into()));
     ask(Request::Build("dcsr".parse().unwrap(), ElementType::F64));

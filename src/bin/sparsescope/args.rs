@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand};
+use sparsescope::io::Export;
 use sparsescope::scene::Theme;
 use sparsescope::walk::{Names, WalkKind};
 use sparsescope::{ElementType, MemoryLimit, Scalar, Shape};
@@ -47,6 +48,11 @@ pub enum Command {
     /// Print the steps of a storage algorithm, for a small tensor
     #[command(after_help = FORMAT_HELP)]
     Trace(Trace),
+    /// Rank formats by the exact bytes that they would take
+    Advise(Advise),
+    /// Write a tensor as another kind of file, or as code that builds it
+    #[command(after_help = FORMAT_HELP)]
+    Convert(Convert),
     /// Verify a file of MLIR, and say for each op whether it works in place, and why
     Check(Check),
     /// Run a function of MLIR, and print what it returns
@@ -58,7 +64,8 @@ pub enum Command {
 
 #[derive(Args)]
 pub struct Input {
-    /// Matrix Market, FROSTT (.tns) or a literal, gzipped or not; - for standard input
+    /// Matrix Market, FROSTT, NumPy, SciPy, safetensors, a table or a literal, perhaps in an
+    /// archive; - for standard input
     pub file: PathBuf,
     /// Read the input as if it had this name, such as x.tns for FROSTT on standard input
     #[arg(long)]
@@ -66,6 +73,56 @@ pub struct Input {
     /// The most memory for entries and arrays, such as 500MB or 16GiB
     #[arg(long, value_name = "SIZE", default_value = "8GiB", value_parser = memory_limit)]
     pub max_memory: MemoryLimit,
+    #[command(flatten)]
+    pub reading: Choices,
+}
+
+#[derive(Args)]
+pub struct Choices {
+    /// Which tensor, of a file that holds several
+    #[arg(long, value_name = "NAME")]
+    pub tensor: Option<String>,
+    /// Read a table as a grid of cells, or as one entry per row
+    #[arg(long, value_parser = ["grid", "coordinates"])]
+    pub table: Option<String>,
+    /// Whether a table's first row is a header
+    #[arg(long, value_name = "BOOL")]
+    pub header: Option<bool>,
+    /// Whether a table's coordinates count from 0 or from 1
+    #[arg(long, value_parser = clap::value_parser!(u8).range(..2))]
+    pub base: Option<u8>,
+}
+
+#[derive(Args)]
+pub struct Convert {
+    #[command(flatten)]
+    pub input: Input,
+    /// The file to write: .mtx, .tns (both also .gz), .npz, .json, .mlir or .py
+    pub out: PathBuf,
+    /// The encoding or preset [default: the entries as they are, or CSR or COO]
+    #[arg(short, long, allow_hyphen_values = true)]
+    pub format: Option<String>,
+    /// The element type [default: the file's own]
+    #[arg(short = 't', long = "type", value_name = "TYPE")]
+    pub element: Option<ElementType>,
+    /// What to write, if OUT's extension does not say it or OUT is - for standard output
+    #[arg(long = "as", value_name = "KIND", value_parser = one_of::<Export>(Export::ALL.map(Export::key)))]
+    pub kind: Option<Export>,
+}
+
+#[derive(Args)]
+pub struct Advise {
+    #[command(flatten)]
+    pub input: Input,
+    /// How many formats to list
+    #[arg(long, value_name = "N", default_value = "12")]
+    pub top: usize,
+    /// The element type [default: the file's own]
+    #[arg(short = 't', long = "type", value_name = "TYPE")]
+    pub element: Option<ElementType>,
+    /// List only what MLIR can build
+    #[arg(long)]
+    pub mlir: bool,
 }
 
 #[derive(Args)]
@@ -175,6 +232,8 @@ pub struct Render {
     /// The colours
     #[arg(long, default_value = "light", value_parser = one_of::<Theme>(Theme::ALL.map(Theme::key)))]
     pub theme: Theme,
+    #[command(flatten)]
+    pub reading: Choices,
     #[command(flatten)]
     pub walk: Walked,
 }

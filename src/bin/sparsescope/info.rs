@@ -10,7 +10,7 @@ use crate::args::Input;
 use crate::output::{Outcome, Output};
 
 pub fn run(input: &Input, output: &mut Output) -> Outcome {
-    let Loaded { tensor, mut notes } = input.load()?;
+    let Loaded { tensor, mut notes, alternatives } = input.load()?;
     let (shape, element) = (tensor.shape(), tensor.element());
     let coo = Preset::Coo.encoding(shape.rank())?;
     let duplicates =
@@ -21,6 +21,15 @@ pub fn run(input: &Input, output: &mut Output) -> Outcome {
             count(duplicates, "duplicate")
         ));
     }
+    let others: Vec<String> = alternatives
+        .into_iter()
+        .filter(|other| other.label.starts_with("Open "))
+        .filter_map(|other| other.reading.tensor)
+        .collect();
+    notes.extend(
+        (!others.is_empty())
+            .then(|| format!("For another, pass --tensor with one of: {}.", others.join(", "))),
+    );
     if output.json {
         return output.object(&json!({
             "shape": shape,
@@ -29,6 +38,7 @@ pub fn run(input: &Input, output: &mut Output) -> Outcome {
             "duplicates": duplicates,
             "explicitZeros": tensor.explicit_zeros(),
             "notes": notes,
+            "otherTensors": others,
         }));
     }
     let mut rows = vec![

@@ -1,31 +1,87 @@
 //! The tensor and the format that the arguments name.
 
 use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use sparsescope::encoding::Spelling;
-use sparsescope::io::{self, Loaded};
+use sparsescope::io::{self, Alternative, Bytes, Loaded, Reading, TableKind};
 use sparsescope::storage::keep_largest;
-use sparsescope::{ElementType, Encoding, Error, Result};
+use sparsescope::{ElementType, Encoding, Error, MemoryLimit, Result};
 
-use crate::args::{Input, Stored};
+use crate::args::{Choices, Input, Stored};
 
-/// Opens a file, or standard input for `-`, and names it in any error of `read`.
-pub fn with_file<T>(path: &Path, read: impl FnOnce(&mut dyn Read) -> Result<T>) -> Result<T> {
+/// Opens a file, or standard input for `-`, and names it in any error of `read`. A terminal is
+/// shown how far the reading has come.
+pub fn with_file<T>(path: &Path, read: impl FnOnce(Bytes) -> Result<T>) -> Result<T> {
     let name = path.to_string_lossy();
     if name == "-" {
-        return read(&mut std::io::stdin().lock()).map_err(|error| error.within("<stdin>"));
+        return read(Bytes::Stream(&mut std::io::stdin().lock()))
+            .map_err(|error| error.within("<stdin>"));
     }
-    let mut file =
-        File::open(path).map_err(|error| Error::new(format!("cannot open {name}: {error}")))?;
-    read(&mut file).map_err(|error| error.within(&name))
+    let cannot_open = |error| Error::new(format!("cannot open {name}: {error}"));
+    let file = File::open(path).map_err(cannot_open)?;
+    let metadata = file.metadata().map_err(cannot_open)?;
+    let bar = if metadata.len() < 1 << 26 {
+        ProgressBar::hidden()
+    } else {
+        progress("reading", metadata.len())
+    };
+    let mut file = bar.wrap_read(file);
+    read(if metadata.is_file() { Bytes::File(&mut file) } else { Bytes::Stream(&mut file) })
+        .map_err(|error| error.within(&name))
+}
+
+/// A bar on standard error, if that is a terminal, which is gone again when it is dropped.
+pub fn progress(what: &'static str, len: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%")
+        .unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::new(len).with_style(style).with_message(what).with_finish(ProgressFinish::AndClear)
+}
+
+pub fn load(
+    path: &Path,
+    name: Option<&str>,
+    reading: &Reading,
+    limit: MemoryLimit,
+) -> Result<Loaded> {
+    with_file(path, |bytes| {
+        io::open(bytes, name.unwrap_or(&path.to_string_lossy()), reading, limit)
+    })
+}
+
+impl Choices {
+    pub fn reading(&self) -> Reading {
+        let table = self
+            .table
+            .as_deref()
+            .map(|kind| if kind == "grid" { TableKind::Grid } else { TableKind::Coordinates });
+        Reading { tensor: self.tensor.clone(), table, header: self.header, base: self.base }
+    }
 }
 
 impl Input {
+    /// The tensor, with a note for each other way to read its table.
     pub fn load(&self) -> Result<Loaded> {
-        let name = self.name.clone().unwrap_or_else(|| self.file.to_string_lossy().into_owned());
-        with_file(&self.file, |file| io::read(file, &name, self.max_memory))
+        let own = self.reading.reading();
+        let mut loaded = load(&self.file, self.name.as_deref(), &own, self.max_memory)?;
+        let hint = |Alternative { label, reading }: &Alternative| {
+            let flag = match reading {
+                Reading { table: Some(kind), .. } if reading.table != own.table => {
+                    format!("--table {}", format!("{kind:?}").to_lowercase())
+                }
+                Reading { header: Some(header), .. } if reading.header != own.header => {
+                    format!("--header {header}")
+                }
+                Reading { base: Some(base), .. } if reading.base != own.base => {
+                    format!("--base {base}")
+                }
+                _ => return None,
+            };
+            Some(format!("To {} instead, pass {flag}.", label.to_lowercase()))
+        };
+        loaded.notes.extend(loaded.alternatives.iter().filter_map(hint));
+        Ok(loaded)
     }
 }
 

@@ -1,6 +1,8 @@
 //! The `sparsescope` command. Results go to stdout and notes to stderr.
 
+mod advise;
 mod args;
+mod convert;
 mod encoding;
 mod info;
 mod input;
@@ -8,6 +10,7 @@ mod output;
 mod pack;
 mod program;
 mod render;
+mod save;
 mod trace;
 
 use std::io::{BufWriter, ErrorKind, Write};
@@ -28,6 +31,8 @@ fn main() -> ExitCode {
         Command::Check(args) => program::check(args, &mut output),
         Command::Run(args) => program::run(args, &mut output),
         Command::Render(args) => render::run(args, &mut output),
+        Command::Advise(args) => advise::run(args, &mut output),
+        Command::Convert(args) => convert::run(args, &mut output),
         Command::Trace(args) => trace::run(args, &mut output),
     };
     match outcome.and_then(|()| Ok(output.stdout.flush()?)) {

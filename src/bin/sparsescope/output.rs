@@ -1,13 +1,11 @@
 //! Results and failures, for people or as JSON.
 
-use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal, StdoutLock, Write};
-use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 use serde_json::json;
-use sparsescope::{Error, Remedy, Scalar};
+use sparsescope::{Error, Remedy};
 
 pub struct Output {
     pub stdout: BufWriter<StdoutLock<'static>>,
@@ -39,35 +37,6 @@ impl Output {
         Ok(writeln!(self.stdout)?)
     }
 
-    /// Writes a file whole or not at all, or standard output for `-`.
-    pub fn file(
-        &mut self,
-        path: &Path,
-        write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    ) -> Outcome {
-        if path == "-" {
-            return Ok(write(&mut self.stdout)?);
-        }
-        // A link is followed, and a device such as /dev/null is written to as it is.
-        let target = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        let old = target.metadata().ok();
-        let written = || {
-            if old.as_ref().is_some_and(|old| !old.is_file()) {
-                return write(&mut File::create(&target)?);
-            }
-            let folder = target.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
-            let mut file =
-                tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-            old.iter().try_for_each(|old| file.as_file().set_permissions(old.permissions()))?;
-            let mut buffered = BufWriter::with_capacity(1 << 16, &mut file);
-            write(&mut buffered).and_then(|()| buffered.flush())?;
-            drop(buffered);
-            Ok(file.persist(&target).map(drop)?)
-        };
-        Ok(written()
-            .map_err(|error| Error::new(format!("cannot write {}: {error}", path.display())))?)
-    }
-
     /// Labels and their values, aligned.
     pub fn table(&mut self, rows: &[(&str, String)]) -> Outcome {
         let width = rows.iter().map(|(label, _)| label.len()).max().unwrap_or(0);
@@ -89,29 +58,18 @@ impl Output {
                 writeln!(io::stderr(), "error: cannot write the result: {error}")
             }
             Failure::Input(error) if self.json => {
+                let tensors = if let Some(Remedy::Choose(names)) = &error.remedy {
+                    Some(names)
+                } else {
+                    None
+                };
                 let _ = self.object(
-                    &json!({ "error": { "message": error.message, "line": error.line() } }),
+                    &json!({ "error": { "message": error.message, "line": error.line(), "tensors": tensors } }),
                 );
                 self.stdout.flush()
             }
             Failure::Input(error) => writeln!(io::stderr(), "{}", render(error)),
         };
-    }
-}
-
-/// A value in JSON: complex is `[re, im]`, and what is not finite is a string.
-pub struct Number(pub Scalar);
-
-impl Serialize for Number {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match self.0 {
-            Scalar::Int(whole) => serializer.serialize_i64(whole),
-            Scalar::Real(real) if real.is_finite() => serializer.serialize_f64(real),
-            Scalar::Real(_) => serializer.collect_str(&self.0),
-            Scalar::Complex(z) => {
-                [z.re, z.im].map(|part| Number(part.into())).serialize(serializer)
-            }
-        }
     }
 }
 
@@ -125,6 +83,10 @@ fn render(error: &Error) -> String {
         group = group.element(snippet.annotation(AnnotationKind::Primary.span(place.mark.clone())));
     }
     let help = error.remedy.as_ref().map(|remedy| match remedy {
+        Remedy::Choose(names) => format!(
+            "pass --tensor with one of:\n{}",
+            names.join("\n").replace(|c: char| c.is_control() && c != '\n', " ")
+        ),
         Remedy::Rewrite(_, text) => format!("write `{text}`"),
         Remedy::WidenPositions(bits) => format!("write `posWidth = {bits}` in the encoding"),
         Remedy::WidenCoordinates(bits) => format!("write `crdWidth = {bits}` in the encoding"),

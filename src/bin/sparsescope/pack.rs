@@ -2,13 +2,13 @@
 
 use std::io::Write;
 
-use serde::{Serialize, Serializer};
-use sparsescope::storage::Array;
+use serde::Serialize;
+use sparsescope::io::Slots;
 use sparsescope::words::{bytes, grouped, join};
-use sparsescope::{CoordinateList, Shape, Storage};
+use sparsescope::{CoordinateList, Shape};
 
 use crate::args::Pack;
-use crate::output::{Number, Outcome, Output};
+use crate::output::{Outcome, Output};
 
 /// How many slots of each array a person is shown.
 const SHOWN: usize = 40;
@@ -26,17 +26,7 @@ pub fn run(args: &Pack, output: &mut Output) -> Outcome {
     loaded.notes.extend(list.notes());
 
     if output.json {
-        let levels = |sort: fn(usize) -> Array| {
-            let arrays = Array::all(&encoding);
-            let slots =
-                |level| arrays.contains(&sort(level)).then_some(Slots(&storage, sort(level)));
-            (0..encoding.levels().len()).map(slots).collect()
-        };
-        let arrays = (!args.summary).then(|| Arrays {
-            positions: levels(Array::Positions),
-            coordinates: levels(Array::Coordinates),
-            values: Slots(&storage, Array::Values),
-        });
+        let arrays = (!args.summary).then(|| Slots::of(&storage));
         return output.object(&Packed {
             shape: storage.shape(),
             r#type: element.name(),
@@ -92,22 +82,5 @@ struct Packed<'a> {
     padding: u128,
     notes: &'a [String],
     #[serde(flatten)]
-    arrays: Option<Arrays<'a>>,
-}
-
-#[derive(Serialize)]
-struct Arrays<'a> {
-    positions: Vec<Option<Slots<'a>>>,
-    coordinates: Vec<Option<Slots<'a>>>,
-    values: Slots<'a>,
-}
-
-/// An array, written straight from the storage.
-struct Slots<'a>(&'a Storage, Array);
-
-impl Serialize for Slots<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let Self(storage, array) = *self;
-        serializer.collect_seq((0..storage.len(array)).map(|slot| Number(storage.get(array, slot))))
-    }
+    arrays: Option<Slots<'a>>,
 }

@@ -4,13 +4,14 @@ use std::io::Write;
 use std::rc::Rc;
 
 use serde_json::json;
+use sparsescope::io::Number;
 use sparsescope::program::{self, Decision, Grid, RunLine, Snippet, Study, Surroundings};
 use sparsescope::words::{count, join, plain};
 use sparsescope::{Error, MemoryLimit, Result, io};
 
 use crate::args::{Check, Run, Source};
-use crate::input::with_file;
-use crate::output::{Number, Outcome, Output};
+use crate::input::{load, with_file};
+use crate::output::{Outcome, Output};
 
 pub fn check(args: &Check, output: &mut Output) -> Outcome {
     let (studies, mut notes) = args.source.studies(Snippet::default(), true)?;
@@ -73,10 +74,12 @@ pub fn run(args: &Run, output: &mut Output) -> Outcome {
             Error::new(format!("the function has no tensor or memref argument `{name}`")).into()
         );
     }
-    let read = |path: &std::path::PathBuf| {
-        with_file(path, |file| io::read(file, &path.to_string_lossy(), MemoryLimit::default()))
-    };
-    let tensor = args.tensor.as_ref().map(read).transpose()?.map(|loaded| Rc::new(loaded.tensor));
+    let tensor = args
+        .tensor
+        .as_ref()
+        .map(|file| load(file, None, &Default::default(), MemoryLimit::default()))
+        .transpose()?;
+    let tensor = tensor.map(|loaded| Rc::new(loaded.tensor));
     let (run, results) = program::Run::with_results(
         Rc::new(study),
         Surroundings { tensor, ..Surroundings::default() },
@@ -127,9 +130,9 @@ pub fn run(args: &Run, output: &mut Output) -> Outcome {
 impl Source {
     /// Each part that was asked for, verified, and notes on the file as a whole.
     fn studies(&self, choices: Snippet, annotations: bool) -> Result<(Vec<Study>, Vec<String>)> {
-        with_file(&self.file, |file| {
+        with_file(&self.file, |mut file| {
             let mut snippet = Snippet {
-                text: io::read_to_string(file)?,
+                text: io::read_to_string(file.reader())?,
                 boundaries: self.function_boundaries,
                 ..choices
             };

@@ -6,11 +6,12 @@ use serde_json::json;
 use sparsescope::program::Snippet;
 use sparsescope::scene::{Rendering, render};
 use sparsescope::session::{Document, Edit, Panel, Source, Tab};
-use sparsescope::{MemoryLimit, Result, io};
+use sparsescope::{Error, MemoryLimit, Result, io};
 
 use crate::args::Render;
 use crate::input::with_file;
 use crate::output::{Outcome, Output};
+use crate::save::save;
 
 pub fn run(args: &Render, output: &mut Output) -> Outcome {
     let mut document = Document::from_link(&args.source).unwrap_or_else(|| open(args))?;
@@ -27,7 +28,9 @@ pub fn run(args: &Render, output: &mut Output) -> Outcome {
         &document,
         Rendering { animate: args.animate, width: args.width, theme: args.theme },
     )?;
-    output.file(&args.output, |file| file.write_all(svg.as_bytes()))?;
+    save(&args.output, output, |file| {
+        file.write_all(svg.as_bytes()).map_err(|error| Error::new(error.to_string()))
+    })?;
     if output.json && args.output != Path::new("-") {
         output.object(&json!({ "bytes": svg.len() }))
     } else {
@@ -37,18 +40,19 @@ pub fn run(args: &Render, output: &mut Output) -> Outcome {
 
 fn open(args: &Render) -> Result<Document> {
     let (path, document) = (Path::new(&args.source), Document::default());
-    with_file(path, |file| match path.extension().and_then(|extension| extension.to_str()) {
-        Some("json") => Document::from_json(&io::read_to_string(file)?),
+    with_file(path, |mut file| match path.extension().and_then(|extension| extension.to_str()) {
+        Some("json") => Document::from_json(&io::read_to_string(file.reader())?),
         Some("mlir") => {
-            let mut document =
-                document.edited(Edit::Program(Snippet::new(io::read_to_string(file)?), false))?;
+            let mut document = document
+                .edited(Edit::Program(Snippet::new(io::read_to_string(file.reader())?), false))?;
             document.view.tab = Tab::Slices;
             sparsescope::program::Study::new(&document.snippet).map(|_| document)
         }
         _ => {
-            let tensor = args
-                .walk
-                .corner_of(io::read(file, &args.source, MemoryLimit::default())?.tensor)?;
+            let tensor = args.walk.corner_of(
+                io::open(file, &args.source, &args.reading.reading(), MemoryLimit::default())?
+                    .tensor,
+            )?;
             document.edited(Edit::Source(Source::held(args.source.clone(), Vec::new(), tensor)))
         }
     })

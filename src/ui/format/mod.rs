@@ -51,6 +51,8 @@ pub fn FormatPanel(Props { encoding, element, names, draft, appraisal, send }: &
     };
 
     let text = draft.as_ref().map_or_else(|| encoding.multiline(), |draft| draft.text.clone());
+    let colours =
+        use_callback(encoding.clone(), |line: AttrValue, encoding| level_marks(encoding, &line));
     let typo = draft.as_ref().and_then(|draft| draft.error.as_ref());
     let failure = appraisal.as_ref().and_then(|appraisal| appraisal.error.as_ref());
     let body = html! {
@@ -66,10 +68,10 @@ pub fn FormatPanel(Props { encoding, element, names, draft, appraisal, send }: &
             </div>
             <Editor
                 label="Encoding"
-                marks={level_marks(encoding, &text)}
+                {colours}
                 fault={typo.map(|error| error.place.as_ref().map_or(0..text.len(), |place| place.span.clone()))}
                 text={text.clone()}
-                on_input={edit.reform(Edit::Text)}
+                on_input={edit.reform(|(text, _)| Edit::Text(text))}
                 on_leave={send.reform(|_| Action::LeaveText)}
             />
             {typo.or(failure).map(|error| alert(error, false, remedy(error, *names, &edit)))}
@@ -125,7 +127,7 @@ fn level_marks(encoding: &Encoding, text: &str) -> Vec<Mark> {
 fn remedy(error: &Error, names: Names, edit: &Callback<Edit>) -> Html {
     let Some(remedy) = error.remedy.clone() else { return Html::default() };
     let label = match &remedy {
-        Remedy::Rewrite(..) => return Html::default(),
+        Remedy::Rewrite(..) | Remedy::Choose(_) => return Html::default(),
         Remedy::WidenPositions(bits) => format!("Use {bits}-bit {}", names.words()[0]),
         Remedy::WidenCoordinates(bits) => format!("Use {bits}-bit {}", names.words()[1]),
         Remedy::KeepLargest(n) => format!("Keep the {n} largest of each group"),

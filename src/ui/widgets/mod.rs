@@ -1,5 +1,6 @@
 //! Small controls that know nothing of tensors.
 
+mod dialog;
 mod editor;
 mod field;
 mod select;
@@ -8,7 +9,8 @@ use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement, HtmlInputElement};
 use yew::prelude::*;
 
-pub use self::editor::{Editor, Mark};
+pub use self::dialog::{Copyable, Dialog};
+pub use self::editor::{Band, Editor, Mark, coloured};
 pub use self::field::Field;
 pub use self::select::{Choice, choice, select};
 use crate::Error;
@@ -62,6 +64,19 @@ pub fn checkbox(label: &str, checked: bool, on_switch: Callback<bool>) -> Html {
     let onchange = on_switch
         .reform(|event: Event| event.target_unchecked_into::<HtmlInputElement>().checked());
     html!(<label class="check"><input type="checkbox" {checked} {onchange} />{label}</label>)
+}
+
+pub fn undo_and_redo(
+    can_go: (bool, bool),
+    undo: Callback<MouseEvent>,
+    redo: Callback<MouseEvent>,
+) -> Html {
+    html! {
+        <span>
+            <button class="icon" aria-label="Undo" title="Undo" disabled={!can_go.0} onclick={undo}>{"↶"}</button>
+            <button class="icon" aria-label="Redo" title="Redo" disabled={!can_go.1} onclick={redo}>{"↷"}</button>
+        </span>
+    }
 }
 
 /// Moves the focus to the first match inside `within`.

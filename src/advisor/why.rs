@@ -1,0 +1,101 @@
+//! The one fact about a tensor that makes a format good or bad for it.
+
+use super::candidates::Costed;
+use super::census::Census;
+use crate::encoding::{LevelExpr, LevelKind};
+use crate::words::{count, grouped};
+
+/// A share that is never rounded to all or nothing.
+pub fn percent(part: f64, whole: f64) -> String {
+    match 100.0 * part / whole.max(1.0) {
+        share if share > 99.0 && part < whole => "over 99%".to_owned(),
+        share if share < 1.0 && part > 0.0 => "under 1%".to_owned(),
+        share => format!("{share:.0}%"),
+    }
+}
+
+impl Census {
+    /// `positions` is the bytes of all pointers.
+    pub fn why(&self, Costed { map, occupied, cost }: &Costed, positions: u128) -> String {
+        let (encoding, last) = (map.encoding(), map.depth() - 1);
+        let (stored, entries) = (cost.stored() as f64, cost.entries as f64);
+        let (padded, is_tight) = (percent(stored - entries, stored), entries >= 0.8 * stored);
+        let noun = match (map.expr(0).dim(), encoding.rank()) {
+            (Some(dim), 2) => ["row", "column"][dim].to_owned(),
+            _ => format!("`{}`-slice", encoding.spell_expr(0)),
+        };
+        let (slices, empty) =
+            (map.sizes()[0] as f64, map.sizes()[0].saturating_sub(occupied[0]) as f64);
+        let sentence = match (map.expr(0), map.kind(0), map.kind(last)) {
+            (&LevelExpr::Count(dim), ..) => {
+                let noun = ["row", "column"][dim];
+                format!(
+                    "every {noun} is padded to the longest, which has {}, so {padded} of the slots are padding",
+                    count(map.sizes()[0], "entry")
+                )
+            }
+            (LevelExpr::Diagonal(..), ..) => format!(
+                "the entries lie on {}, which are {} full",
+                count(occupied[0], "diagonal"),
+                percent(entries, stored)
+            ),
+            (_, _, LevelKind::Structured { .. }) => format!(
+                "no group of 4 has more than 2 entries, so there are no pointers; {padded} of the slots are padding"
+            ),
+            _ if cost.arrays.len() == 1 => format!(
+                "{} of the cells are filled, and no indices are stored",
+                percent(entries, stored)
+            ),
+            _ if matches!(map.expr(last), LevelExpr::Offset(..)) && is_tight => {
+                format!(
+                    "its blocks are {} full, so one index serves {:.1} entries",
+                    percent(entries, stored),
+                    entries / (occupied[1] as f64).max(1.0)
+                )
+            }
+            _ if matches!(map.expr(last), LevelExpr::Offset(..)) => format!(
+                "its blocks are only {} full, so {padded} of the values are padding",
+                percent(entries, stored)
+            ),
+            (_, _, LevelKind::Dense) => format!(
+                "it ends in a dense level, whose slots are {} full",
+                percent(entries, stored)
+            ),
+            _ if self.listed > self.entries && encoding.first_nonunique().is_some() => {
+                format!(
+                    "it keeps the {} apart, and stores all coordinates of each",
+                    count(self.listed - self.entries, "duplicate")
+                )
+            }
+            (_, _, LevelKind::Singleton) => format!(
+                "it needs almost no pointers, but stores {} for each entry",
+                count(cost.arrays.iter().filter(|it| it.array.sort() == 1).count() as u64, "index")
+            ),
+            _ if last == 0 => {
+                format!("it stores one index for each of {}", count(cost.entries, "entry"))
+            }
+            (_, LevelKind::Dense, _) if empty >= 0.4 * slices => {
+                let share = percent(positions as f64, cost.bytes_at(cost.narrowest) as f64);
+                format!(
+                    "{} of {noun}s are empty but have a pointer each, so pointers are {share} of the bytes",
+                    percent(empty, slices)
+                )
+            }
+            (_, LevelKind::Dense, _) => format!(
+                "{} of {noun}s have entries, {:.1} on average, so a pointer for each pays",
+                percent(slices - empty, slices),
+                entries / (slices - empty).max(1.0)
+            ),
+            _ if empty >= 0.4 * slices => format!(
+                "{} of {noun}s are empty, so listing only the other {} pays",
+                percent(empty, slices),
+                grouped(occupied[0])
+            ),
+            _ => format!(
+                "{} of {noun}s have entries, so listing them costs more than it saves",
+                percent(slices - empty, slices)
+            ),
+        };
+        crate::words::capitalised(&sentence) + "."
+    }
+}

@@ -1,0 +1,5 @@
+//! The module behind a `<sparse-scope>` that shows storage.
+
+sparsescope::export_guest!(sparsescope::ui::StorageFigure);
+
+fn main() {}

@@ -1,0 +1,60 @@
+//! `sparsescope convert`: a tensor as another kind of file.
+
+use flate2::Compression;
+use flate2::write::GzEncoder;
+use serde_json::json;
+use sparsescope::Error;
+use sparsescope::encoding::Spelling;
+use sparsescope::io::{Export, Exported};
+use sparsescope::words::file_stem;
+
+use crate::args::Convert;
+use crate::output::{Outcome, Output};
+use crate::save::save;
+
+pub fn run(args: &Convert, output: &mut Output) -> Outcome {
+    let name = args.out.file_name().unwrap_or_default().to_string_lossy();
+    let lower = name.to_lowercase();
+    let extension = lower.trim_end_matches(".gz").rsplit('.').next();
+    let by_name = Export::ALL
+        .into_iter()
+        .find(|export| Some(export.extension()) == extension && extension != Some("txt"));
+    let export = args.kind.or(by_name).ok_or_else(|| Error::new(format!("cannot tell what to write to `{name}`; end it in .mtx, .tns, .npz, .json, .mlir or .py, or pass --as")))?;
+    // A mistyped format is reported before a big file is read.
+    let parse = |rank| {
+        args.format
+            .as_deref()
+            .map(|text| Spelling::parse(text, rank))
+            .transpose()
+            .map_err(|error| error.within("--format"))
+    };
+    parse(None)?;
+    let loaded = args.input.load()?;
+    let (tensor, spelling) = (&loaded.tensor, parse(Some(loaded.tensor.shape().rank()))?);
+    let stated = spelling
+        .as_ref()
+        .map(|spelling| spelling.element_for(tensor.shape()))
+        .transpose()?
+        .flatten();
+    let exported = Exported {
+        stem: &file_stem(&name),
+        encoding: spelling.as_ref().map(|spelling| &spelling.encoding),
+        element: args.element.or(stated).unwrap_or(tensor.element()),
+        limit: args.input.max_memory,
+        ..Exported::of(tensor)
+    };
+    save(&args.out, output, |file| {
+        if !lower.ends_with(".gz") {
+            return export.write(&exported, file);
+        }
+        let mut file = GzEncoder::new(file, Compression::fast());
+        export.write(&exported, &mut file)?;
+        file.try_finish()
+            .map_err(|error| Error::new(format!("the file could not be written: {error}")))
+    })?;
+    output.notes(&loaded.notes);
+    if !output.json || name == "-" {
+        return Ok(());
+    }
+    output.object(&json!({ "kind": export.key(), "shape": tensor.shape(), "entries": tensor.len(), "notes": loaded.notes }))
+}
