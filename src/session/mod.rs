@@ -11,6 +11,7 @@ mod picture;
 mod protocol;
 mod saved;
 mod view;
+mod viewport;
 
 pub use desk::{Desk, Enclosed};
 pub use document::{Document, Edit, Source};

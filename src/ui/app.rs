@@ -1,26 +1,38 @@
-//! The playground: a header, the open tab, and the listeners that belong to the whole page.
+//! The playground: a header and the open tab.
 
 use std::rc::Rc;
 
-use gloo_events::{EventListener, EventListenerOptions};
-use wasm_bindgen::JsCast;
-use web_sys::{ClipboardEvent, DataTransfer, Element};
+use gloo_events::EventListener;
+use gloo_timers::callback::Timeout;
 use yew::prelude::*;
 
 use super::Same;
 use super::compare::Compare;
 use super::format::FormatPanel;
+use super::guest::{Hosted, prefetch};
 use super::header::Header;
 use super::large::LargeStage;
-use super::source::{SourcePanel, open_file, open_text};
+use super::listeners::listen;
+use super::page::Page;
+use super::present::presenting_bar;
+use super::shortcuts::shortcuts;
+use super::source::SourcePanel;
 use super::stage::Stage;
-use super::state::{Action, Session, State};
-use crate::session::{History, Tab};
+use super::state::{Action, Role, Session};
+use super::widgets::alert;
+use crate::session::Tab;
+
+/// How long after the first screen the other tabs are fetched.
+const IDLE_MS: u32 = 3000;
 
 /// The whole page.
 pub struct App {
-    state: State,
+    page: Page,
     send: Callback<Action>,
+    /// What the module that draws a tab last said of its state.
+    hosted: &'static str,
+    on_hosted: Callback<&'static str>,
+    shows_keys: bool,
     _listeners: Vec<EventListener>,
 }
 
@@ -33,109 +45,103 @@ impl Component for App {
 
     fn create(context: &Context<Self>) -> Self {
         let send = context.link().callback(Message);
-        let state = State::new(History::default(), send.reform(Action::Heard));
-        Self { state, _listeners: listen(&send), send }
+        Timeout::new(IDLE_MS, || prefetch(false)).forget();
+        Self {
+            page: Page::new(send.clone()),
+            hosted: "busy",
+            on_hosted: send.reform(Action::Hosted),
+            shows_keys: false,
+            _listeners: listen(&send),
+            send,
+        }
     }
 
     fn update(&mut self, _: &Context<Self>, Message(action): Message) -> bool {
-        let shows = !matches!(action, Action::Prepare | Action::Window(..));
-        self.state.act(action);
+        let (shows, tab) =
+            (!matches!(action, Action::Prepare), self.page.state.document().view.tab);
+        match action {
+            Action::Hosted(state) => return std::mem::replace(&mut self.hosted, state) != state,
+            Action::Keys(shown) => self.shows_keys = shown,
+            action => self.page.act(action),
+        }
+        if self.page.state.document().view.tab != tab {
+            self.hosted = "busy";
+        }
         shows
     }
 
     fn view(&self, _: &Context<Self>) -> Html {
-        let state = &self.state;
-        let session =
-            Session { document: Same(Rc::clone(state.document())), send: self.send.clone() };
-        let tab = session.document.view.tab;
-        let source = html! {
-            <SourcePanel
-                source={Same(Rc::clone(&session.document.source))}
-                element={session.document.stored_element()}
-                can_go={state.history.can_go()}
-                task={state.remote.task()}
-                refusal={state.refusal.clone()}
-                send={&self.send}
-            />
+        let (page, state) = (&self.page, &self.page.state);
+        let session = Session {
+            document: Same(Rc::clone(state.document())),
+            send: self.send.clone(),
+            can_go: state.history.can_go(),
+            role: Role::Page,
         };
+        let (tab, presenting) = (session.document.view.tab, session.document.view.presenting);
+        let source = html!(<SourcePanel session={session.clone()} task={page.remote.task()} refusal={state.refusal.clone()} tried={page.tried.clone()} />);
+        let advice = page.remote.large().and_then(|large| large.advice.clone());
+        let hosted = html!(<Hosted key={tab.key()} session={session.clone()} on_state={&self.on_hosted} {advice} />);
         let body = match tab {
-            Tab::Storage => html! {
-                <>
-                    <div class="side">
-                        {source}
-                        <FormatPanel
-                            encoding={session.document.encoding.clone()}
-                            element={session.document.stored_element()}
-                            names={session.document.view.naming.names}
-                            draft={state.draft.clone()}
-                            appraisal={state.appraisal().cloned()}
-                            send={&self.send}
-                        />
-                    </div>
-                    if let Some(picture) = &state.picture {
-                        <Stage
-                            session={session.clone()}
-                            walk={state.walk.clone()}
-                            stale={picture.walk.is_none()}
-                            refusal={picture.refusal.clone()}
-                        />
-                    } else {
-                        <LargeStage session={session.clone()} large={state.large().cloned()} />
-                    }
-                </>
-            },
-            Tab::Compare => html!(<Compare session={session.clone()} {source} />),
+            Tab::Storage => self.storage(&session, source),
+            Tab::Compare => html!(<Compare session={session.clone()} {source} ranking={hosted} />),
+            Tab::Slices | Tab::Lessons => hosted,
         };
+        let status = if page.status() == "ready" && tab != Tab::Storage {
+            self.hosted
+        } else {
+            page.status()
+        };
+        // The source panel shows refusals where there is one.
+        let refusal = state
+            .refusal
+            .as_ref()
+            .filter(|_| presenting || matches!(tab, Tab::Slices | Tab::Lessons));
+        let dismiss =
+            html!(<button class="link" onclick={session.on(Action::Dismiss)}>{"Dismiss"}</button>);
         html! {
-            <div class="app playground" data-state={state.status()}>
-                <Header session={session.clone()} />
-                <main id="tab" role="tabpanel" aria-label={tab.title()}>{body}</main>
+            <div class={classes!("app", "playground", presenting.then_some("presenting"))} data-state={status}>
+                if presenting {
+                    {presenting_bar(&session)}
+                } else {
+                    <Header session={session.clone()} on_keys={session.on(Action::Keys(true))} />
+                }
+                {refusal.map(|error| alert(error, true, dismiss))}
+                <main id="tab" aria-label={tab.title()}>{body}</main>
+                {self.shows_keys.then(|| shortcuts(session.on(Action::Keys(false))))}
             </div>
+        }
+    }
+
+    fn rendered(&mut self, _: &Context<Self>, _: bool) {
+        if self.page.state.document().view.presenting {
+            prefetch(true);
         }
     }
 }
 
-/// Drop and paste anywhere, and the keys for undo and redo outside text boxes.
-fn listen(send: &Callback<Action>) -> Vec<EventListener> {
-    let on = |name: &'static str, action: fn(&Event) -> Option<Action>| {
-        let (send, options) = (send.clone(), EventListenerOptions::enable_prevent_default());
-        EventListener::new_with_options(&gloo_utils::window(), name, options, move |event| {
-            if let Some(action) = action(event) {
-                event.prevent_default();
-                send.emit(action);
-            }
-        })
-    };
-    vec![
-        on("dragover", |event| {
-            let types = event.dyn_ref::<DragEvent>()?.data_transfer()?.types();
-            types.includes(&"Files".into(), 0).then_some(Action::Prepare)
-        }),
-        on("drop", |event| first_file(&event.dyn_ref::<DragEvent>()?.data_transfer()?)),
-        on("paste", |event| {
-            let data = event
-                .dyn_ref::<ClipboardEvent>()
-                .filter(|_| !is_typing(event))?
-                .clipboard_data()?;
-            let text = data.get_data("text").ok().filter(|text| !text.trim().is_empty());
-            text.and_then(|text| open_text(&text, "Pasted text")).or_else(|| first_file(&data))
-        }),
-        on("keydown", |event| {
-            let key = event.dyn_ref::<KeyboardEvent>().filter(|_| !is_typing(event))?;
-            match (key.ctrl_key() || key.meta_key(), key.key().to_lowercase().as_str()) {
-                (true, "z") if !key.shift_key() => Some(Action::Undo),
-                (true, "z" | "y") => Some(Action::Redo),
-                _ => None,
-            }
-        }),
-    ]
-}
-
-fn first_file(data: &DataTransfer) -> Option<Action> {
-    data.files()?.get(0).map(open_file)
-}
-
-fn is_typing(event: &Event) -> bool {
-    let target = event.target().and_then(|target| target.dyn_into::<Element>().ok());
-    target.is_some_and(|target| target.matches("textarea, input[type=text]").unwrap_or(false))
+impl App {
+    fn storage(&self, session: &Session, source: Html) -> Html {
+        let (state, document) = (&self.page.state, &session.document);
+        html! {
+            <>
+                <div class="side">
+                    {source}
+                    <FormatPanel
+                        encoding={document.encoding.clone()}
+                        element={document.stored_element()}
+                        names={document.view.naming.names}
+                        draft={state.draft.clone()}
+                        appraisal={self.page.appraisal().cloned()}
+                        send={&self.send}
+                    />
+                </div>
+                if let Some(picture) = &state.picture {
+                    <Stage session={session.clone()} walk={state.walk.clone()} stale={picture.walk.is_none()} refusal={picture.refusal.clone()} />
+                } else {
+                    <LargeStage session={session.clone()} large={self.page.remote.large().cloned()} is_busy={self.page.remote.task().is_some()} />
+                }
+            </>
+        }
+    }
 }

@@ -24,10 +24,12 @@ pub struct Props {
     pub session: Session,
     /// The panel that opens tensors.
     pub source: Html,
+    /// All formats, ranked.
+    pub ranking: Html,
 }
 
 #[component]
-pub fn Compare(Props { session, source }: &Props) -> Html {
+pub fn Compare(Props { session, source, ranking }: &Props) -> Html {
     let (document, naming) = (&session.document, session.document.view.naming);
     let held = Same(Rc::clone(&document.source));
     let inputs = (held.clone(), document.compared.clone(), document.stored_element(), naming);
@@ -59,7 +61,7 @@ pub fn Compare(Props { session, source }: &Props) -> Html {
         return html! {
             <>
                 <div class="side">{source.clone()}</div>
-                <div class="cards">{panel("card", "Side by side", Html::default(), corner_offer(session, "draw side by side"))}</div>
+                <div class="cards">{ranking.clone()}{panel("card", "Side by side", Html::default(), corner_offer(session, "draw side by side"))}</div>
             </>
         };
     }
@@ -99,7 +101,7 @@ pub fn Compare(Props { session, source }: &Props) -> Html {
                 <CellsPanel session={session.clone()} {layout} lit={Rc::clone(&lit)} on_point={points(None)} />
                 <div class="buttons">{select("Add a format", offered.map(|(label, it)| (label, it.map(Some))), &None, add)}</div>
             </div>
-            <div class="cards">{for pictures.iter().enumerate().map(card)}</div>
+            <div class="cards"><>{for pictures.iter().enumerate().map(card)}</>{ranking.clone()}</div>
             <footer class="timeline">
                 <p role="status">{prose(caption.as_deref().unwrap_or("Point at a cell or a slot to find it in every format."))}</p>
             </footer>

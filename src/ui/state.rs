@@ -8,9 +8,7 @@ use yew::Callback;
 use super::Same;
 use super::remote::Heard;
 use crate::io::Export;
-use crate::session::{Document, Edit, History, Picture, Tab, View};
-use crate::storage::Array;
-use crate::tensor::Random;
+use crate::session::{Document, Edit, History, Input, Picture, Request, Tab, View};
 use crate::walk::Walk;
 use crate::{Error, Tensor};
 
@@ -27,11 +25,18 @@ pub enum Action {
     /// A file is probably about to be opened.
     Prepare,
     Open(String, Blob),
-    Random(Random),
-    /// Go on with a corner of a big tensor.
-    Corner,
-    /// Fetch the slots of an array from this one on.
-    Window(Array, u64),
+    /// Have a worker get a tensor, which will have this name.
+    Read(String, Input),
+    /// Ask the worker that holds a big tensor.
+    Ask(Request),
+    /// Stop what a worker is doing.
+    Cancel,
+    /// Take it up again.
+    Resume,
+    /// Show or hide the list of keys.
+    Keys(bool),
+    /// The state of a tab that another module draws.
+    Hosted(&'static str),
     /// Write a big tensor to a file.
     Export(Export),
     Refuse(Error),

@@ -56,7 +56,7 @@ pub fn Timeline(props: &Props) -> Html {
     );
     use_effect_with(
         (step, last, props.sentence.clone()),
-        with!(root => move |(.., sentence): &(_, _, AttrValue)| drop(announce(&root, step, last, sentence))),
+        with!(root => move |(.., sentence): &(_, _, AttrValue)| _ = (announce(&root, step, last, sentence))),
     );
     let go = Callback::from(with!(playing, on_step => move |to: usize| {
         playing.set(false);

@@ -51,11 +51,13 @@ pub struct Props {
     pub session: Session,
     /// Hears the value of `data-state`.
     pub on_state: Callback<&'static str>,
+    /// What a worker has found out about formats.
+    pub advice: Option<AttrValue>,
 }
 
 /// A tab that the studio module draws.
 #[component]
-pub fn Hosted(Props { session, on_state }: &Props) -> Html {
+pub fn Hosted(Props { session, on_state, advice }: &Props) -> Html {
     let (root, guest, tries) = (use_node_ref(), use_mut_ref(|| None::<Guest>), use_state(|| 0));
     let module = use_state(|| None::<Result<JsValue>>);
     use_effect_with(
@@ -81,6 +83,7 @@ pub fn Hosted(Props { session, on_state }: &Props) -> Html {
 
     let given = BTreeMap::from([
         ("tab", session.document.to_json()),
+        ("advice", advice.as_deref().unwrap_or_default().to_owned()),
         ("undo", session.can_go.0.to_string()),
         ("redo", session.can_go.1.to_string()),
     ]);
@@ -118,6 +121,8 @@ fn action(kind: &str, next: Document) -> Action {
         "undo" => Action::Undo,
         "redo" => Action::Redo,
         "view" => Action::Look(next.view),
+        "encoding" => Action::Edit(Edit::Encoding(next.encoding)),
+        "compared" => Action::Edit(Edit::Compared(next.compared)),
         _ => Action::Edit(Edit::Program(Rc::unwrap_or_clone(next.snippet), kind == "typed")),
     }
 }

@@ -6,6 +6,7 @@ use super::Props;
 use super::figure::Figure;
 use crate::session::{Document, Edit, Tab};
 use crate::ui::course::Course;
+use crate::ui::ranking::Ranking;
 use crate::ui::slices::Slices;
 use crate::ui::state::{Action, Role, Session};
 use crate::ui::{Same, with};
@@ -23,6 +24,14 @@ pub fn Studio(props: &Props) -> Html {
             Action::Edit(Edit::Program(snippet, joins)) => {
                 next.snippet = snippet.into();
                 if joins { "typed" } else { "program" }
+            }
+            Action::Edit(Edit::Encoding(encoding)) => {
+                next.encoding = encoding;
+                "encoding"
+            }
+            Action::Edit(Edit::Compared(compared)) => {
+                next.compared = compared;
+                "compared"
             }
             Action::Look(view) => {
                 next.view = view;
@@ -44,6 +53,9 @@ pub fn Studio(props: &Props) -> Html {
         report.reform(|state: &str| ("state", state.to_owned())),
     );
     match tab {
+        Tab::Compare => {
+            html!(<Ranking {session} {on_state} advice={props.get("advice").unwrap_or_default().to_owned()} />)
+        }
         Tab::Lessons => html!(<Course {session} {on_state} />),
         _ => html!(<Slices {session} {on_state} turn={props.turn} />),
     }

@@ -4,7 +4,7 @@ use web_sys::Element;
 use yew::prelude::*;
 
 use crate::scene::{Look, Tone};
-use crate::session::Window;
+use crate::session::{Request, Window};
 use crate::storage::Array;
 use crate::ui::state::Action;
 use crate::ui::widgets::Field;
@@ -16,6 +16,8 @@ use crate::{Error, Scalar};
 #[derive(PartialEq, Properties)]
 pub struct Props {
     pub window: Same<Window>,
+    /// The slots that lead to the picked entry.
+    pub lit: Vec<u64>,
     pub naming: Naming,
     pub send: Callback<Action>,
 }
@@ -27,7 +29,7 @@ const DRAWN: u64 = 48;
 const LONGEST: f64 = 8e6;
 
 #[component]
-pub fn Strip(Props { window, naming, send }: &Props) -> Html {
+pub fn Strip(Props { window, lit, naming, send }: &Props) -> Html {
     let (scroller, first) = (use_node_ref(), use_state_eq(|| 0u64));
     let (array, len) = (window.array, window.len);
     let drawn = *first..len.min(*first + DRAWN);
@@ -36,7 +38,7 @@ pub fn Strip(Props { window, naming, send }: &Props) -> Html {
         (drawn.clone(), window.clone()),
         with!(send, held => move |(drawn, _): &(std::ops::Range<u64>, _)| {
             if drawn.start < held.start || drawn.end > held.end {
-                send.emit(Action::Window(array, drawn.start.saturating_sub((Window::SLOTS - DRAWN) / 2)));
+                send.emit(Action::Ask(Request::Window(array, drawn.start.saturating_sub((Window::SLOTS - DRAWN) / 2))));
             }
         }),
     );
@@ -60,16 +62,26 @@ pub fn Strip(Props { window, naming, send }: &Props) -> Html {
         first.set(slot.min(last));
         scroller.set_scroll_left((slot.min(last) as f64 / per_pixel).ceil() as i32);
     }));
+    use_effect_with(
+        lit.first().copied(),
+        with!(go, first, scroller => move |slot: &Option<u64>| {
+            let seen = scroller.cast::<Element>().map_or(0.0, |it| f64::from(it.client_width()) / PITCH) as u64;
+            let hidden = slot.filter(|slot| !(*first..*first + seen).contains(slot));
+            hidden.into_iter().for_each(|slot| go.emit(slot.saturating_sub(1)));
+        }),
+    );
+    let trace = send.reform(move |slot| Action::Ask(Request::Trace(array, slot)));
     let on_enter = Callback::from(
         with!(go, send => move |text: String| match text.trim().replace(',', "").parse() {
             Ok(slot) => go.emit(slot),
             Err(_) => send.emit(Action::Refuse(Error::new("a slot is a whole number from 0 up"))),
         }),
     );
-    let onkeydown = with!(first => move |event: KeyboardEvent| {
+    let onkeydown = with!(first, trace => move |event: KeyboardEvent| {
         go.emit(match event.key().as_str() {
             "ArrowLeft" => first.saturating_sub(1),
             "ArrowRight" => *first + 1,
+            "Enter" => return trace.emit(*first),
             "Home" => 0,
             "End" => len,
             _ => return,
@@ -89,7 +101,7 @@ pub fn Strip(Props { window, naming, send }: &Props) -> Html {
                 false => number,
             });
         html! {
-            <li>
+            <li class={lit.contains(&slot).then_some("picked")} onclick={trace.reform(move |_| slot)}>
                 <span class={look.class()} data-of={format!("{array}/{slot}")} title={number.map(|it| it.to_string())}>
                     {number.map(|number| number.brief(9))}
                 </span>

@@ -1,16 +1,29 @@
 //! One worker, and the messages to and from it.
+//!
+//! A request travels as `[bytes, file, shares]` and a response as `[bytes, pieces]`. Pieces are
+//! array buffers, which are moved and not copied.
 
-use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use gloo_events::EventListener;
 use js_sys::{Array, Uint8Array};
 use wasm_bindgen::prelude::*;
-use web_sys::{Blob, MessageEvent, Worker, WorkerOptions, WorkerType};
+use web_sys::Blob;
 use yew::Callback;
 
 use crate::session::{Request, Response};
+use crate::ui::with;
+
+#[wasm_bindgen(raw_module = "./modules.js")]
+extern "C" {
+    type Helper;
+    #[wasm_bindgen(constructor)]
+    fn new(hear: &Closure<dyn Fn(Array)>, die: &Closure<dyn Fn()>) -> Helper;
+    #[wasm_bindgen(method)]
+    fn post(this: &Helper, message: &Array, moved: &Array);
+    #[wasm_bindgen(method)]
+    fn end(this: &Helper);
+}
 
 /// What came from the worker with this id.
 #[derive(Clone)]
@@ -18,55 +31,40 @@ pub struct Heard(pub(super) u32, pub(super) Word);
 
 #[derive(Clone)]
 pub(super) enum Word {
-    Answer(Rc<Response>),
+    /// A response, and the pieces of a share or of an exported file.
+    Answer(Rc<Response>, Array),
     Died,
 }
 
 /// A running worker, which ends when this is dropped.
 pub(super) struct Link {
     pub id: u32,
-    worker: Worker,
-    /// Messages that wait for the worker to say that it listens, or `None` once it has.
-    waiting: Rc<RefCell<Option<Vec<JsValue>>>>,
-    _listeners: [EventListener; 2],
+    helper: Helper,
+    _on_message: Closure<dyn Fn(Array)>,
+    _on_error: Closure<dyn Fn()>,
 }
 
 impl Link {
     pub fn start(hear: Callback<Heard>) -> Self {
         static STARTED: AtomicU32 = AtomicU32::new(0);
         let id = STARTED.fetch_add(1, Ordering::Relaxed);
-        let options = WorkerOptions::new();
-        options.set_type(WorkerType::Module);
-        let worker = Worker::new_with_options("./worker_loader.js", &options).unwrap_throw();
-        let waiting = Rc::new(RefCell::new(Some(Vec::new())));
-        let on_message = super::super::with!(worker, waiting, hear => move |event: &web_sys::Event| {
-            let held = waiting.borrow_mut().take();
-            if let Some(held) = held {
-                return held.iter().for_each(|message| worker.post_message(message).unwrap_throw());
-            }
-            let bytes = Uint8Array::new(&event.unchecked_ref::<MessageEvent>().data()).to_vec();
-            hear.emit(Heard(id, postcard::from_bytes(&bytes).map_or(Word::Died, Word::Answer)));
-        });
-        let _listeners = [
-            EventListener::new(&worker, "message", on_message),
-            EventListener::new(&worker, "error", move |_| hear.emit(Heard(id, Word::Died))),
-        ];
-        Self { id, worker, waiting, _listeners }
+        let _on_message = Closure::new(with!(hear => move |message: Array| {
+            let response = postcard::from_bytes(&Uint8Array::new(&message.get(0)).to_vec());
+            let answer = |response| Word::Answer(response, message.get(1).unchecked_into());
+            hear.emit(Heard(id, response.map_or(Word::Died, answer)));
+        }));
+        let _on_error = Closure::new(move || hear.emit(Heard(id, Word::Died)));
+        Self { id, helper: Helper::new(&_on_message, &_on_error), _on_message, _on_error }
     }
 
-    /// A message is the request's bytes and, for opening one, a file.
-    pub fn send(&self, request: &Request, file: Option<&Blob>) {
+    pub fn send(&self, request: &Request, file: Option<&Blob>, shares: &Array) {
         let bytes = Uint8Array::from(&postcard::to_stdvec(request).unwrap_throw()[..]);
-        let message = Array::of2(&bytes, &file.cloned().into());
-        match &mut *self.waiting.borrow_mut() {
-            Some(waiting) => waiting.push(message.into()),
-            None => self.worker.post_message(&message).unwrap_throw(),
-        }
+        self.helper.post(&Array::of3(&bytes, &file.cloned().into(), shares), &shares.flat(1));
     }
 }
 
 impl Drop for Link {
     fn drop(&mut self) {
-        self.worker.terminate();
+        self.helper.end();
     }
 }

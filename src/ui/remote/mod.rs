@@ -3,33 +3,26 @@
 //! A new tensor is opened in a worker of its own, so the last good one survives a bad file, and
 //! ending the old worker gives its memory back.
 
+mod holder;
 mod link;
+mod opening;
 mod serve;
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use web_sys::Blob;
 use yew::Callback;
 
+use self::holder::Holder;
+pub use self::holder::Large;
 pub use self::link::Heard;
 use self::link::{Link, Word};
+use self::opening::{Opening, readers};
 pub use self::serve::serve;
 use super::Same;
-use crate::session::{Appraisal, Document, Input, Recipe, Request, Response, Source, Window};
-use crate::storage::Array;
-use crate::tensor::Density;
-use crate::{ElementType, Encoding, Error, Tensor};
-
-/// What the page knows of the tensor and the arrays that a worker holds.
-#[derive(Clone)]
-pub struct Large {
-    pub density: Same<Density>,
-    /// The outcome of the latest build.
-    pub appraisal: Option<Appraisal>,
-    /// A stretch of each of the last good arrays.
-    pub windows: Vec<Same<Window>>,
-}
+use crate::io::Export;
+use crate::session::{Document, Input, Opened, Recipe, Request, Response, Source};
+use crate::{Error, Result, Tensor};
 
 /// What a worker's answer means for the document.
 pub enum News {
@@ -38,6 +31,7 @@ pub enum News {
     /// The document's own tensor, after its recipe was followed again.
     Reopened(Source),
     Corner(Tensor, Vec<u64>),
+    Exported(Export, Blob),
     Failed(Error),
 }
 
@@ -45,35 +39,23 @@ pub struct Remote {
     hear: Callback<Heard>,
     /// Every file that was opened, so that undo can open it again.
     files: Vec<Blob>,
-    /// The document that needs a worker's arrays.
+    /// The document that needs a worker.
     wanted: Option<Rc<Document>>,
     holder: Option<Holder>,
     opening: Option<Opening>,
-    spare: Option<Link>,
-}
-
-struct Opening {
-    link: Link,
-    name: String,
-    recipe: Recipe,
-    is_new: bool,
-}
-
-/// A worker that holds a tensor. It gets one request at a time, so those that were overtaken
-/// meanwhile are never sent.
-struct Holder {
-    link: Link,
-    recipe: Recipe,
-    large: Same<Large>,
-    built: Option<(Encoding, ElementType)>,
-    windows_wanted: BTreeMap<Array, u64>,
-    corner_wanted: bool,
-    asked: Option<Request>,
+    spares: Vec<Link>,
 }
 
 impl Remote {
     pub fn new(hear: Callback<Heard>) -> Self {
-        Self { hear, files: Vec::new(), wanted: None, holder: None, opening: None, spare: None }
+        Self {
+            hear,
+            files: Vec::new(),
+            wanted: None,
+            holder: None,
+            opening: None,
+            spares: Vec::new(),
+        }
     }
 
     pub fn large(&self) -> Option<&Same<Large>> {
@@ -81,19 +63,23 @@ impl Remote {
         self.holder.as_ref().filter(|holder| holder.recipe == *recipe).map(|holder| &holder.large)
     }
 
-    /// What is being waited for, and whether it can be cancelled.
-    pub fn task(&self) -> Option<(String, bool)> {
-        if let Some(opening) = &self.opening {
-            return Some((format!("Reading {}…", opening.name), opening.is_new));
-        }
-        let asked = self.holder.as_ref().filter(|_| self.wanted.is_some())?.asked.as_ref()?;
-        matches!(asked, Request::Build(..) | Request::Corner)
-            .then(|| ("Building the arrays…".to_owned(), false))
+    /// What is being waited for.
+    pub fn task(&self) -> Option<String> {
+        let of_holder =
+            || match self.holder.as_ref().filter(|_| self.wanted.is_some())?.asked.as_ref()? {
+                Request::Build(..) | Request::Corner | Request::Cut(..) => {
+                    Some("Building the arrays…")
+                }
+                Request::Advise(_) => Some("Comparing formats…"),
+                Request::Export(..) => Some("Writing the file…"),
+                _ => None,
+            };
+        self.opening.as_ref().map(Opening::task).or_else(|| of_holder().map(str::to_owned))
     }
 
-    /// Starts a worker ahead of need.
+    /// Starts workers ahead of need.
     pub fn prepare(&mut self) {
-        self.spare.get_or_insert_with(|| Link::start(self.hear.clone()));
+        self.spares.resize_with(readers() as usize, || Link::start(self.hear.clone()));
     }
 
     /// Returns the file's number.
@@ -106,9 +92,18 @@ impl Remote {
         self.start_opening(name, input.into(), true);
     }
 
-    pub fn cancel_opening(&mut self) {
-        self.opening.take_if(|opening| opening.is_new);
+    /// Forgets a tensor that the user asked for, and returns whether there was one.
+    pub fn cancel_opening(&mut self) -> bool {
+        let was_opening = self.opening.take_if(|opening| opening.is_new).is_some();
         self.proceed();
+        was_opening
+    }
+
+    /// Stops the [task](Self::task). The next change of the document takes it up again.
+    pub fn cancel(&mut self) {
+        if !self.cancel_opening() {
+            (self.opening, self.holder, self.wanted) = (None, None, None);
+        }
     }
 
     /// Gets the arrays of `document`, or of none.
@@ -119,79 +114,82 @@ impl Remote {
         self.proceed();
     }
 
-    pub fn ask_for_window(&mut self, array: Array, start: u64) {
-        if let Some(holder) = &mut self.holder {
-            holder.windows_wanted.insert(array, start);
-        }
+    /// Asks something of the worker that holds the document's tensor.
+    pub fn ask(&mut self, request: Request) -> Result<()> {
+        let is_held = self.large().is_some();
+        let holder = self.holder.as_mut().filter(|_| is_held);
+        holder.ok_or_else(|| Error::new("the tensor has not been read yet"))?.want(request);
         self.proceed();
-    }
-
-    pub fn ask_for_corner(&mut self) {
-        if let Some(holder) = &mut self.holder {
-            holder.corner_wanted = true;
-        }
-        self.proceed();
+        Ok(())
     }
 
     pub fn hear(&mut self, Heard(from, word): Heard) -> Option<News> {
-        let response = match word {
-            Word::Answer(response) => Rc::unwrap_or_clone(response),
-            Word::Died => return self.bury(from),
+        let Word::Answer(response, pieces) = word else { return self.bury(from) };
+        let news = match Rc::unwrap_or_clone(response) {
+            Response::Progress(part) => {
+                self.opening.as_mut().map(|it| it.note_progress(from, part)).and(None)
+            }
+            Response::Shared(is_read) => self
+                .opening
+                .as_mut()
+                .map(|it| it.take_share(from, is_read.then_some(pieces)))
+                .and(None),
+            Response::Opened(outcome) => self
+                .opening
+                .take_if(|it| it.link.id == from)
+                .and_then(|opening| self.finish(opening, outcome)),
+            response => self
+                .holder
+                .as_mut()
+                .filter(|holder| holder.link.id == from)?
+                .take(response, &pieces),
         };
-        if let Response::Opened(outcome) = response {
-            let Opening { link, name, recipe, is_new } =
-                self.opening.take_if(|it| it.link.id == from)?;
-            let opened = match outcome {
-                Ok(opened) => opened,
-                Err(error) => {
-                    self.wanted.take_if(|_| !is_new);
-                    self.proceed();
-                    return Some(News::Failed(error.within(&name)));
-                }
-            };
-            let was_held = matches!(recipe.input, Input::Tensor(_)) && recipe.prunings.is_empty();
-            let source = Source::opened(name, recipe, &opened);
-            self.holder = Some(Holder::new(link, source.recipe.clone(), opened.density));
-            if was_held {
-                self.proceed();
-                return None;
-            }
-            if !is_new {
-                // The document may come out the same, and then nothing else would go on.
-                self.wanted =
-                    self.wanted.take().filter(|wanted| wanted.source.recipe == source.recipe);
-                self.proceed();
-            }
-            return Some(if is_new { News::Opened(source) } else { News::Reopened(source) });
+        // A new tensor changes the document, and that is what goes on from here.
+        if !matches!(news, Some(News::Opened(_))) {
+            self.proceed();
         }
-        let news = self.holder.as_mut().filter(|holder| holder.link.id == from)?.take(response);
-        self.proceed();
         news
+    }
+
+    fn finish(&mut self, opening: Opening, outcome: Result<Opened>) -> Option<News> {
+        let Opening { link, name, recipe, is_new, .. } = opening;
+        let opened = match outcome {
+            Ok(opened) => opened,
+            Err(error) => {
+                self.wanted.take_if(|_| !is_new);
+                return Some(News::Failed(error.within(&name)));
+            }
+        };
+        let was_held = matches!(recipe.input, Input::Tensor(_)) && recipe.prunings.is_empty();
+        let source = Source::opened(name, recipe, &opened);
+        self.holder = Some(Holder::new(link, source.recipe.clone(), opened.density));
+        if is_new {
+            return Some(News::Opened(source));
+        }
+        self.wanted.take_if(|wanted| wanted.source.recipe != source.recipe);
+        (!was_held).then_some(News::Reopened(source))
     }
 
     /// A worker that ran out of memory would do so again, so the next try waits for an edit.
     fn bury(&mut self, id: u32) -> Option<News> {
-        self.spare.take_if(|link| link.id == id);
+        self.spares.retain(|link| link.id != id);
+        self.opening.iter_mut().for_each(|opening| opening.take_share(id, None));
         let opening = self.opening.take_if(|opening| opening.link.id == id);
         let holder = self.holder.take_if(|holder| holder.link.id == id);
-        if !opening.as_ref().is_some_and(|opening| opening.is_new)
-            && (opening.is_some() || holder.is_some())
-        {
-            self.wanted = None;
-        }
+        let is_new = opening.map(|opening| opening.is_new).or(holder.map(|_| false))?;
+        self.wanted.take_if(|_| !is_new);
         let message = "the worker stopped, probably for lack of memory. Your document is kept, \
                        and the next change starts another worker";
-        (opening.is_some() || holder.is_some()).then(|| News::Failed(Error::new(message)))
+        Some(News::Failed(Error::new(message)))
     }
 
     fn start_opening(&mut self, name: String, recipe: Recipe, is_new: bool) {
-        let link = self.spare.take().unwrap_or_else(|| Link::start(self.hear.clone()));
         let file = match recipe.input {
-            Input::File { number, .. } => self.files.get(number),
+            Input::File { number, .. } => self.files.get(number).cloned(),
             _ => None,
         };
-        link.send(&Request::Open(recipe.clone()), file);
-        self.opening = Some(Opening { link, name, recipe, is_new });
+        let hire = || self.spares.pop().unwrap_or_else(|| Link::start(self.hear.clone()));
+        self.opening = Some(Opening::start(name, recipe, file, is_new, hire));
     }
 
     /// Sends the next request, if one is due.
@@ -205,57 +203,5 @@ impl Remote {
             }
             None => {}
         }
-    }
-}
-
-impl Holder {
-    fn new(link: Link, recipe: Recipe, density: Density) -> Self {
-        let large =
-            Same::new(Large { density: Same::new(density), appraisal: None, windows: Vec::new() });
-        Self {
-            link,
-            recipe,
-            large,
-            built: None,
-            windows_wanted: BTreeMap::new(),
-            corner_wanted: false,
-            asked: None,
-        }
-    }
-
-    fn ask_next(&mut self, document: &Document) {
-        if self.asked.is_some() {
-            return;
-        }
-        let format = (document.encoding.clone(), document.stored_element());
-        self.asked = if self.built.as_ref() != Some(&format) {
-            self.built = Some(format.clone());
-            self.windows_wanted.clear();
-            Some(Request::Build(format.0, format.1))
-        } else if std::mem::take(&mut self.corner_wanted) {
-            Some(Request::Corner)
-        } else {
-            self.windows_wanted.pop_first().map(|(array, start)| Request::Window(array, start))
-        };
-        self.asked.iter().for_each(|request| self.link.send(request, None));
-    }
-
-    fn take(&mut self, response: Response) -> Option<News> {
-        self.asked = None;
-        let mut large = Large::clone(&self.large);
-        match response {
-            Response::Built(built) => {
-                large.appraisal = Some(built.appraisal);
-                large.windows = built.windows.into_iter().map(Same::new).collect();
-            }
-            Response::Window(window) => {
-                let old = large.windows.iter_mut().find(|old| old.array == window.array)?;
-                *old = Same::new(window);
-            }
-            Response::Corner(tensor, origin) => return Some(News::Corner(tensor, origin)),
-            Response::Opened(_) | Response::Nothing => {}
-        }
-        self.large = Same::new(large);
-        None
     }
 }

@@ -83,7 +83,7 @@ pub fn Embed(Props { document }: &Props) -> Html {
                 {checkbox("autoplay", *autoplay, sets(&autoplay))}
                 {select("Theme", themes, &*theme, Callback::from(with!(theme => move |it| theme.set(it))))}
             </div>
-            <sparse-scope link={link.clone()} panels={panels.clone()} theme={theme.key()} editable={editable.then_some("")} autoplay={autoplay.then_some("")} />
+            <sparse-scope link={link.clone()} panels={panels.clone()} theme={theme.key()} editable={editable.then_some("")} autoplay={*autoplay} />
             <Copyable label="Tag" text={tag} />
             <details>
                 <summary>{"For a host that allows no scripts"}</summary>

@@ -6,7 +6,7 @@ use yew::prelude::*;
 use crate::io::Export;
 use crate::session::Document;
 use crate::ui::guest::call;
-use crate::ui::state::{Action, Session};
+use crate::ui::state::Action;
 use crate::ui::widgets::{Copyable, Dialog, alert, choice, select};
 use crate::ui::with;
 use crate::{Error, Result};

@@ -37,7 +37,7 @@ pub fn knobs(lists: &[Vec<Knob>; 3], step: &Step, on_turn: &Callback<Turn>) -> H
     panel(
         "slice",
         "This slice",
-        html!({ hint }),
+        html!({ hint.unwrap_or_default() }),
         ["offset", "size", "stride"].into_iter().enumerate().map(row).collect(),
     )
 }

@@ -1,32 +1,35 @@
 //! Where the tensor comes from: a file, pasted text, an example or chance.
 
-use wasm_bindgen::JsCast;
-use web_sys::{Blob, File, FormData, HtmlInputElement};
+mod arrays;
+mod forms;
+
+use web_sys::{Blob, File, HtmlInputElement};
 use yew::prelude::*;
 
-use super::state::Action;
+use self::arrays::ArraysForm;
+use self::forms::{paste_form, random_form};
+use super::state::{Action, Session};
 use super::widgets::{Field, alert, choice, panel, prose, select, undo_and_redo};
-use super::{Same, with};
-use crate::session::{EXAMPLES, Edit, Source};
-use crate::tensor::Random;
+use super::with;
+use crate::io::Alternative;
+use crate::session::{EXAMPLES, Edit, Input};
 use crate::words::count;
-use crate::{ElementType, Error, Result};
+use crate::{Error, Remedy};
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
-    pub source: Same<Source>,
-    pub element: ElementType,
-    /// Whether there is something to undo, and something to redo.
-    pub can_go: (bool, bool),
-    /// What a worker is doing, and whether it can be cancelled.
-    pub task: Option<(String, bool)>,
+    pub session: Session,
+    /// What a worker is doing.
+    pub task: Option<String>,
     pub refusal: Option<Error>,
-    pub send: Callback<Action>,
+    /// The tensor that was last asked for.
+    pub tried: Option<(String, Input)>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum Form {
     Paste,
+    Arrays,
     Random,
 }
 
@@ -40,7 +43,9 @@ pub fn open_text(text: &str, name: &str) -> Option<Action> {
 }
 
 #[component]
-pub fn SourcePanel(Props { source, element, can_go, task, refusal, send }: &Props) -> Html {
+pub fn SourcePanel(Props { session, task, refusal, tried }: &Props) -> Html {
+    let (source, element, send) =
+        (&session.document.source, session.document.stored_element(), &session.send);
     let form = use_state_eq(|| None::<Form>);
     let on = |action: Action| send.reform(move |_: MouseEvent| action.clone());
     let onchange = with!(send => move |event: Event| {
@@ -57,6 +62,18 @@ pub fn SourcePanel(Props { source, element, can_go, task, refusal, send }: &Prop
     let toggle_paste =
         with!(form => move |_| form.set((*form != Some(Form::Paste)).then_some(Form::Paste)));
     let close = html!(<button type="button" onclick={with!(form => move |_| form.set(None))}>{"Close"}</button>);
+    let to_arrays = with!(form => move |_| form.set(Some(Form::Arrays)));
+    let offered = match (refusal.as_ref().and_then(|error| error.remedy.as_ref()), tried) {
+        (Some(Remedy::Choose(names)), Some((name, input))) => {
+            let way = |Alternative { label, reading }| (label, input.read_as(reading));
+            readings(
+                name,
+                &names.iter().map(|name| way(Alternative::of_tensor(name))).collect::<Vec<_>>(),
+                send,
+            )
+        }
+        _ => Html::default(),
+    };
     let resize = send.reform(|text: String| {
         text.parse().map_or_else(Action::Refuse, |shape| Action::Edit(Edit::Resize(shape)))
     });
@@ -64,7 +81,7 @@ pub fn SourcePanel(Props { source, element, can_go, task, refusal, send }: &Prop
     let aside = html! {
         <>
             <span class="name" title={source.name.clone()}>{&source.name}</span>
-            {undo_and_redo(*can_go, on(Action::Undo), on(Action::Redo))}
+            {undo_and_redo(session.can_go, on(Action::Undo), on(Action::Redo))}
         </>
     };
     let body = html! {
@@ -83,18 +100,14 @@ pub fn SourcePanel(Props { source, element, can_go, task, refusal, send }: &Prop
                 {select("Examples", examples.chain([choice("Random…", Some(None))]), &None, on_example)}
             </div>
             {form.map(|form| match form {
-                Form::Paste => paste_form(send, close),
+                Form::Paste => paste_form(send, html!(<>{close}<button type="button" class="link push" onclick={to_arrays}>{"Raw arrays"}</button></>)),
+                Form::Arrays => html!(<ArraysForm session={session.clone()} {close} />),
                 Form::Random => random_form(send, close),
             })}
-            if let Some((task, can_cancel)) = task {
-                <p class="task" role="status">
-                    {task}
-                    if *can_cancel {
-                        <button class="link" onclick={on(Action::Dismiss)}>{"Cancel"}</button>
-                    }
-                </p>
+            if let Some(task) = task {
+                <p class="task" role="status">{task}<button class="link" onclick={on(Action::Cancel)}>{"Cancel"}</button></p>
             } else if let Some(error) = refusal {
-                {alert(error, true, html!(<button class="link" onclick={on(Action::Dismiss)}>{"Dismiss"}</button>))}
+                {alert(error, true, html!(<>{offered}<button class="link" onclick={on(Action::Dismiss)}>{"Dismiss"}</button></>))}
             }
             if source.is_missing() {
                 <p class="note departure" role="status">{format!("This link was made with {}, which is too big for a link. Open that file to go on.", source.name)}</p>
@@ -102,61 +115,24 @@ pub fn SourcePanel(Props { source, element, can_go, task, refusal, send }: &Prop
                 <p class="note">{"Or drop a file anywhere. It stays on your computer."}</p>
             } else {
                 <p class="note" data-testid="report">{prose(&source.notes.join(" "))}</p>
+                {readings(&source.name, &source.alternatives, send)}
             }
         </>
     };
     panel("source", "Tensor", aside, body)
 }
 
-/// A form's fields, by name.
-type Fields<'a> = &'a dyn Fn(&str) -> String;
-
-fn submits(send: &Callback<Action>, action: fn(Fields) -> Option<Action>) -> Callback<SubmitEvent> {
-    Callback::from(with!(send => move |event: SubmitEvent| {
-        event.prevent_default();
-        let data = event.target().and_then(|form| FormData::new_with_form(form.unchecked_ref()).ok());
-        let field = |name: &str| data.as_ref().and_then(|data| data.get(name).as_string()).unwrap_or_default();
-        action(&field).into_iter().for_each(|action| send.emit(action));
-    }))
-}
-
-fn paste_form(send: &Callback<Action>, close: Html) -> Html {
-    let onsubmit = submits(send, |field| {
-        open_text(
-            &field("text"),
-            if field("frostt").is_empty() { "Pasted text" } else { "Pasted.tns" },
-        )
-    });
-    html! {
-        <form {onsubmit}>
-            <textarea name="text" rows="5" aria-label="Tensor as text" spellcheck="false" placeholder="[[1, 0], [0, 2]], or the text of a file" />
-            <label class="check"><input type="checkbox" name="frostt" />{"FROSTT: coordinates from 1, then a value"}</label>
-            <div class="buttons"><button class="primary">{"Load"}</button>{close}</div>
-        </form>
-    }
-}
-
-fn random_form(send: &Callback<Action>, close: Html) -> Html {
-    fn read(field: Fields) -> Result<Random> {
-        let percent: f64 =
-            (field("density").trim_end_matches(['%', ' ']).trim().replace(',', ".").parse())
-                .map_err(|_| Error::new("the density is a percentage, such as 20 or 0.01"))?;
-        let seed = field("seed")
-            .trim()
-            .parse()
-            .map_err(|_| Error::new("the seed is a whole number from 0 up"))?;
-        Ok(Random { shape: field("shape").parse()?, density: percent / 100.0, seed })
-    }
-    let onsubmit =
-        submits(send, |field| Some(read(field).map_or_else(Action::Refuse, Action::Random)));
-    html! {
-        <form {onsubmit}>
-            <div class="fields">
-                <label>{"Random shape"}<input type="text" name="shape" ~defaultValue="8 x 8" /></label>
-                <label>{"Density %"}<input type="text" name="density" ~defaultValue="20" /></label>
-                <label>{"Seed"}<input type="text" name="seed" ~defaultValue="1" /></label>
-            </div>
-            <div class="buttons"><button class="primary">{"Generate"}</button>{close}</div>
-        </form>
+/// The other ways to read a file: buttons if they are few, or else a menu.
+fn readings(name: &str, ways: &[(String, Input)], send: &Callback<Action>) -> Html {
+    let name = name.to_owned();
+    let read = send.reform(move |input| Action::Read(name.clone(), input));
+    let button = |(label, input): &(String, Input)| html!(<button onclick={read.reform(with!(input => move |_| input.clone()))}>{label}</button>);
+    let choices = ways.iter().map(|(label, input)| choice(label, input.clone()));
+    match ways.len() {
+        0 => Html::default(),
+        1..=3 => html!(<div class="buttons readings">{for ways.iter().map(button)}</div>),
+        _ => {
+            html!(<div class="buttons readings">{select("Choose a tensor", choices, &Input::Missing, read.clone())}</div>)
+        }
     }
 }
