@@ -1,6 +1,6 @@
 //! Answers recorded from MLIR and SciPy, and those worked out for where we differ from MLIR.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use sparsescope::words::join;
 
 use crate::tool::{Verdict, accepted, ask, check_cases, list, refused_at, same, text};
@@ -32,6 +32,65 @@ fn encodings_are_judged_and_printed_as_by_mlir() {
         same(&(answer["mlir22"] == true).into(), &case["valid"])?;
         case.get("canonical").map_or(Ok(()), |canonical| same(&answer["canonical"], canonical))
     });
+}
+
+#[test]
+fn results_of_programs_equal_mlirs() {
+    check_cases("oracle/programs.jsonl", |case| {
+        let answer = accepted(ask(&["run", "-"], text(&case["program"])))?;
+        let keys = ["shape", "data"];
+        same(&columns(&answer["results"], &keys), &columns(&case["expect"], &keys))
+    });
+}
+
+#[test]
+fn programs_are_verified_as_by_mlir() {
+    check_cases("oracle/verify.jsonl", |case| {
+        let answer = ask(&["check", "-"], text(&case["program"]));
+        match case["valid"] == true {
+            true => accepted(answer).map(drop),
+            false => refused_at(&answer, &case["line"]),
+        }
+    });
+}
+
+#[test]
+fn decisions_equal_mlirs() {
+    check_cases("oracle/inplace.jsonl", |case| {
+        let answer = accepted(ask(&["check", "-"], text(&case["program"])))?;
+        let keys = ["line", "op", "inplace"];
+        same(&columns(&answer["decisions"], &keys), &columns(&case["expect"], &keys))
+    });
+}
+
+#[test]
+fn decisions_in_loops_and_calls_equal_mlirs() {
+    check_cases("oracle/control.jsonl", |case| {
+        [("on", "true"), ("off", "false")].into_iter().try_for_each(|(key, switch)| {
+            let args = ["check", "-", "--function-boundaries", switch];
+            let answer = accepted(ask(&args, text(&case["program"])))?;
+            same(&columns(&answer["decisions"], &["line", "inplace"]), &case[key])
+        })
+    });
+}
+
+#[test]
+fn loops_and_calls_print_what_mlirs_do_before_and_after_bufferization() {
+    check_cases("oracle/control.jsonl", |case| {
+        let program = text(&case["program"]);
+        let checked = accepted(ask(&["check", "-", "--bufferized"], program))?;
+        [program, text(&checked["bufferized"])].into_iter().try_for_each(|program| {
+            let answer = accepted(ask(&["run", "-"], program))?;
+            let printed = join(text(&answer["printed"]).split_whitespace(), " ");
+            same(&printed.into(), &join(list(&case["prints"]), " ").into())
+        })
+    });
+}
+
+/// A list of objects as a table of some of their keys.
+fn columns(objects: &Value, keys: &[&str]) -> Value {
+    let row = |object: &Value| json!(keys.iter().map(|key| &object[key]).collect::<Vec<_>>());
+    list(objects).iter().map(row).collect()
 }
 
 fn storage(case: &Value) -> Verdict {

@@ -71,3 +71,15 @@ pub fn list(value: &Value) -> &[Value] {
 pub fn text(value: &Value) -> &str {
     value.as_str().unwrap()
 }
+
+/// The path and the text of each file in a folder that has this extension, in order.
+pub fn files(folder: &str, extension: &str) -> Vec<(String, String)> {
+    let paths = std::fs::read_dir(folder).unwrap().map(|file| file.unwrap().path());
+    let mut files: Vec<_> = paths
+        .filter(|path| path.extension().is_some_and(|own| own == extension))
+        .map(|path| (path.display().to_string(), std::fs::read_to_string(path).unwrap()))
+        .collect();
+    files.sort();
+    assert!(!files.is_empty(), "{folder} has no .{extension} file");
+    files
+}
