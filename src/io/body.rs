@@ -186,9 +186,11 @@ impl Body<'_> {
                     Some((size, end)) => {
                         (Scalar::Int(if negative { -(size as i64) } else { size as i64 }), end)
                     }
-                    // A whole number of 19 digits has to be read exactly.
+                    // Only digits make a whole number, which has to be read exactly.
                     None => real(start)
-                        .filter(|(real, _)| inexact || real.abs() < 9e15)
+                        .filter(|(_, end)| {
+                            inexact || !text[start + 1..*end].iter().all(u8::is_ascii_digit)
+                        })
                         .map(|(real, end)| (real.into(), end))?,
                 }
             }

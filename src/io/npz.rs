@@ -30,7 +30,8 @@ pub(super) fn read(archive: &mut ZipArchive<&mut dyn File>, limit: MemoryLimit) 
         Entries { shape: &shape, writer: TensorWriter::new(shape.rank()), header, data };
     match (&*format, &shape[..]) {
         ("coo", _) => entries.coordinates(&mut members)?,
-        ("csr" | "gcxs", [_]) => entries.compressed(&mut members, &[])?,
+        ("gcxs", [_]) => entries.vector(&mut members)?,
+        ("csr", [_]) => entries.compressed(&mut members, &[])?,
         ("csr", [_, _]) => entries.compressed(&mut members, &[0])?,
         ("csc", [_, _]) => entries.compressed(&mut members, &[1])?,
         ("gcxs", _) => members.indices("compressed_axes").and_then(|(_, axes)| {
@@ -172,6 +173,13 @@ impl Entries<'_> {
         })
     }
 
+    /// A vector in GCXS has no pointers.
+    fn vector(&mut self, members: &mut Members) -> Result<()> {
+        let indices = members.indices("indices")?.1;
+        self.require("indices", indices.len(), self.data.len() as u64)?;
+        (0..).zip(indices.iter()).try_for_each(|(slot, at)| self.push(&[at], slot))
+    }
+
     /// Each slot with its row and its column, for `rows` rows.
     fn segments(
         &self,
@@ -186,7 +194,8 @@ impl Entries<'_> {
             stored,
         ))?;
         if let Some(at) = (0..=rows).find(|at| {
-            positions.get(*at) > stored || (*at > 0 && positions.get(*at) < positions.get(at - 1))
+            let allowed = at.checked_sub(1).map_or(0..=0, |before| positions.get(before)..=stored);
+            !allowed.contains(&positions.get(*at))
         }) {
             refuse!(
                 "`indptr[{at}]` is {}, but pointers rise from 0 to the number of stored values, {stored}",
@@ -194,7 +203,7 @@ impl Entries<'_> {
             );
         }
         let mut row = 0;
-        Ok((positions.get(0)..positions.get(rows)).map(move |slot| {
+        Ok((0..positions.get(rows)).map(move |slot| {
             while positions.get(row + 1) <= slot {
                 row += 1;
             }

@@ -1,6 +1,6 @@
 //! safetensors: a JSON header that lists dense tensors, and then their bytes. Pruned weights come so.
 
-use std::io::{Read, SeekFrom};
+use std::io::{self, Read, SeekFrom};
 
 use safetensors::Dtype as Stored;
 use safetensors::tensor::Metadata;
@@ -21,7 +21,7 @@ pub(super) fn read(mut bytes: Bytes, job: Job) -> Result<Loaded> {
     bytes.reader().take(u64::from_le_bytes(len)).read_to_end(&mut header).map_err(unreadable)?;
     let metadata: Metadata =
         serde_json::from_slice(&header).map_err(|error| match error.is_eof() {
-            true => unreadable(std::io::ErrorKind::UnexpectedEof.into()),
+            true => unreadable(io::ErrorKind::UnexpectedEof.into()),
             false => Error::new(format!("this safetensors header is damaged: {error}")),
         })?;
     let mut names = metadata.offset_keys();
@@ -40,14 +40,8 @@ pub(super) fn read(mut bytes: Bytes, job: Job) -> Result<Loaded> {
             quoted(name)
         ),
     };
-    let before = info.data_offsets.0 as u64;
-    match &mut bytes {
-        Bytes::File(file) => {
-            file.seek(SeekFrom::Start(before.saturating_add(8 + header.len() as u64)))
-        }
-        Bytes::Stream(stream) => std::io::copy(&mut stream.take(before), &mut std::io::sink()),
-    }
-    .map_err(unreadable)?;
+    let (start, end) = info.data_offsets;
+    skip(&mut bytes, start as u64).map_err(unreadable)?;
     let shape = Shape::new(info.shape.iter().map(|size| *size as u64).collect::<Vec<_>>())?;
     let tensor = Dtype { class, bytes: info.dtype.bitsize() / 8, big_endian: false }.dense(
         bytes.reader(),
@@ -55,9 +49,22 @@ pub(super) fn read(mut bytes: Bytes, job: Job) -> Result<Loaded> {
         false,
         job.limit,
     )?;
+    skip(&mut bytes, metadata.data_len().saturating_sub(end) as u64).map_err(unreadable)?;
     Ok(Loaded::plain(tensor).noting("It is dense there; its zeros are left out.").among(
         name,
         &names,
         "safetensors",
     ))
+}
+
+/// Moves past other tensors, which must all be there.
+fn skip(bytes: &mut Bytes, len: u64) -> io::Result<()> {
+    let skipped = match bytes {
+        Bytes::File(file) => {
+            let (here, size) = (file.stream_position()?, file.seek(SeekFrom::End(0))?);
+            file.seek(SeekFrom::Start(size.min(here.saturating_add(len))))?.saturating_sub(here)
+        }
+        Bytes::Stream(stream) => io::copy(&mut stream.take(len), &mut io::sink())?,
+    };
+    if skipped == len { Ok(()) } else { Err(io::ErrorKind::UnexpectedEof.into()) }
 }

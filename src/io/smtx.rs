@@ -28,6 +28,9 @@ pub(super) fn read(text: Text, limit: MemoryLimit) -> Result<Loaded> {
         size("the number of columns")?,
         size("the number of entries")?,
     ];
+    if columns == 0 && len > 0 {
+        return Err(numbers.error("a matrix with no columns has no entries".to_owned()));
+    }
     let (mut positions, mut writer) = (Column::default(), TensorWriter::new(2));
     for row in 0..=rows {
         let least = if row == rows {
@@ -40,8 +43,7 @@ pub(super) fn read(text: Text, limit: MemoryLimit) -> Result<Loaded> {
     }
     for row in 0..rows {
         for _ in positions.get(row)..positions.get(row + 1) {
-            let column = numbers
-                .next("a column", if columns == 0 { u64::MAX..=0 } else { 0..=columns - 1 })?;
+            let column = numbers.next("a column", 0..=columns - 1)?;
             writer.push(&[row, column], Scalar::Int(1));
             writer.admit(limit)?;
         }

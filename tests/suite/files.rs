@@ -1,23 +1,24 @@
 //! Files as people have them.
 
 use std::collections::BTreeMap;
-use std::io::Write;
+use std::io::{Cursor, Write};
 
 use flate2::write::GzEncoder;
 use num_complex::Complex64;
 use serde_json::Value;
-use sparsescope::{MemoryLimit, Tensor, io};
+use sparsescope::io::Share;
+use sparsescope::{ElementType, MemoryLimit, Tensor, io};
 
 use crate::tool::{Verdict, accepted, ask, check_cases, list, refused_at, same, text};
 
-const MATRIX: &str =
+pub const MATRIX: &str =
     "%%MatrixMarket matrix coordinate real general\n% note\n2 3 2\n1 3 1.5\n2 1 -2\n";
 
-fn read(bytes: &[u8], name: &str) -> sparsescope::Result<Tensor> {
+pub fn read(bytes: &[u8], name: &str) -> sparsescope::Result<Tensor> {
     io::read(bytes, name, MemoryLimit::default()).map(|loaded| loaded.tensor)
 }
 
-fn gzipped(bytes: &[u8]) -> Vec<u8> {
+pub fn gzipped(bytes: &[u8]) -> Vec<u8> {
     let mut encoder = GzEncoder::new(Vec::new(), flate2::Compression::fast());
     encoder.write_all(bytes).unwrap();
     encoder.finish().unwrap()
@@ -97,4 +98,52 @@ fn input_past_a_limit_is_refused() {
         let error = read(text.as_bytes(), name).unwrap_err();
         assert!(error.message.contains(limit), "{error}");
     }
+}
+
+#[test]
+fn whole_numbers_stay_whole_however_they_are_written() {
+    for first in ["1000000000000001", "+5", "5"] {
+        let file = format!("1 {first}\n2 9007199254740993\n3 5\n4 7");
+        let tensor = read(file.as_bytes(), "a.tns").unwrap();
+        assert_eq!(tensor.element(), ElementType::I64, "{first}");
+        assert_eq!(tensor.entries().nth(1).unwrap().value, 9_007_199_254_740_993.into());
+    }
+}
+
+/// Each share goes through bytes, as it does on its way between workers.
+fn read_in_shares(text: &str, name: &str, all: u64) -> Option<sparsescope::Result<io::Loaded>> {
+    let (file, limit) = (&mut Cursor::new(text), MemoryLimit::default());
+    let share = |nth| Share::from_pieces(Share::read(file, name, [nth, all], limit)?.into_pieces());
+    let shares = (0..all).map(share).collect::<Option<_>>()?;
+    Some(Share::join(file, name, shares, limit))
+}
+
+#[test]
+fn shares_join_to_what_one_reader_finds() {
+    const LINES: u64 = 80_000;
+    let line =
+        |n: u64| format!("{} {} {}\r\n", n % 991 + 1, n * n % 997 + 1, n * 7919 % 10_000_019);
+    let body: String = (1..LINES).map(line).chain(["\n5 5 0.5".to_owned()]).collect();
+    let mtx = |kind: &str, sizes: String| format!("%%MatrixMarket matrix {kind}\n%\n{sizes}\n");
+    let files = [
+        (mtx("coordinate integer symmetric", format!("999 999 {LINES}")) + &body, "a.mtx"),
+        (
+            mtx("array real general", "400 400".into()) + &"1.2345\n0.00000\n".repeat(80_000),
+            "a.mtx",
+        ),
+        (format!("2 {LINES}\n999 999\n{body}"), "a.tns"),
+        (format!("# note\n{body}"), "a.tns"),
+        (format!("2 {}\n999 999\n{body}", LINES - 1), "a.tns"),
+    ];
+    let plainly = |loaded: io::Loaded| {
+        let (tensor, element) = (&loaded.tensor, loaded.tensor.element());
+        let entries: Vec<_> =
+            tensor.entries().map(|it| (it.cell, element.hold(it.value))).collect();
+        (tensor.shape().clone(), element, entries, loaded.notes)
+    };
+    for (text, name) in files {
+        let alone = io::read(text.as_bytes(), name, MemoryLimit::default()).map(plainly);
+        assert!(read_in_shares(&text, name, 3).unwrap().map(plainly) == alone, "{}", &text[..40]);
+    }
+    assert!(read_in_shares(&format!("{body}\n1 x 1\n"), "a.tns", 3).is_none());
 }

@@ -1,6 +1,7 @@
 //! The native tests, in one binary so that they link once.
 
 mod command;
+mod containers;
 mod documents;
 mod files;
 mod manual;
@@ -9,10 +10,13 @@ mod pictures;
 mod programs;
 mod random;
 mod random_program;
+mod raw;
 mod recorded;
 mod session;
 mod snippets;
 mod sparse_slices;
 mod storage;
+mod tables;
 mod tool;
 mod walks;
+mod writers;

@@ -1,10 +1,11 @@
 //! A complete MLIR program that builds the tensor and prints its storage.
 
 use super::Exported;
-use crate::encoding::{Encoding, LevelKind};
+use crate::encoding::Encoding;
 use crate::error::{Result, refuse};
 use crate::storage::Storage;
 use crate::syntax::spell_number;
+use crate::tensor::ElementType;
 use crate::words::join;
 
 /// With no `storage`, the program reads the tensor from a file.
@@ -19,14 +20,7 @@ pub fn program(
     if exported.shape[..].contains(&0) {
         refuse!("MLIR's runtime cannot store a tensor with a size of 0");
     }
-    // MLIR does not pad the groups of a structured level, so it is given the padding.
-    let pads = matches!(
-        encoding.levels().last().map(|level| level.kind),
-        Some(LevelKind::Structured { .. })
-    );
-    let entries = storage
-        .map(|storage| if pads { storage.to_tensor(&mut ()) } else { super::entries(storage) });
-    let (before, body) = match entries {
+    let (before, body) = match storage.map(super::entries) {
         Some(entries) if entries.is_empty() => (
             String::new(),
             format!(
@@ -62,9 +56,11 @@ pub fn program(
             (before, format!("{name}\n  %tensor = sparse_tensor.new %file : !llvm.ptr to {sparse}"))
         }
     };
+    let options =
+        if runtime_has(encoding, exported.element) { "" } else { "=enable-runtime-library=false" };
     Ok(format!(
         "// Run it with MLIR 22, where LLVM is the folder that MLIR is installed in:
-//   $LLVM/bin/mlir-opt {stem}.mlir --sparsifier | {variable}$LLVM/bin/mlir-runner \\
+//   $LLVM/bin/mlir-opt {stem}.mlir --sparsifier{options} | {variable}$LLVM/bin/mlir-runner \\
 //     -entry-point-result=void -shared-libs=$LLVM/lib/libmlir_c_runner_utils.so
 
 #Format = {encoding}
@@ -77,4 +73,11 @@ pub fn program(
 }}
 "
     ))
+}
+
+/// The runtime library is compiled for only some combinations of widths and types.
+fn runtime_has(encoding: &Encoding, element: ElementType) -> bool {
+    let (positions, coordinates) = (encoding.pos_width().bits(), encoding.crd_width().bits());
+    matches!(element, ElementType::F64 | ElementType::F32)
+        || (positions == coordinates && (positions == 64 || !element.is_complex()))
 }

@@ -9,7 +9,7 @@ mod text;
 use std::io::{self, Write};
 
 pub use self::json::{Number, Slots};
-use crate::encoding::{Encoding, Preset};
+use crate::encoding::{Encoding, LevelKind, Preset};
 use crate::error::{Error, Result, refuse};
 use crate::limits::MemoryLimit;
 use crate::storage::{CoordinateList, Storage};
@@ -203,8 +203,13 @@ impl<'a> Exported<'a> {
     }
 }
 
-/// The entries in storage order, without the padding.
+/// The entries in storage order. Only a structured level's padding is among them, since MLIR does
+/// not add that itself.
 fn entries(storage: &Storage) -> Tensor {
+    let levels = storage.encoding().levels();
+    if levels.iter().any(|level| matches!(level.kind, LevelKind::Structured { .. })) {
+        return storage.to_tensor(&mut ());
+    }
     let mut writer = crate::tensor::TensorWriter::new(storage.shape().rank());
     storage.for_each_entry(|cell, _, value| writer.push(cell, value));
     writer.finish(storage.shape().clone(), storage.element())

@@ -66,8 +66,9 @@ pub struct Rows<'a> {
 impl<'a> Rows<'a> {
     pub fn new(text: Text<'a>) -> Self {
         let separator = separator(text.ahead());
+        // Lines are split already, so none has a CR in it.
         let splitter =
-            ReaderBuilder::new().delimiter(separator).terminator(Terminator::Any(0)).build();
+            ReaderBuilder::new().delimiter(separator).terminator(Terminator::Any(b'\r')).build();
         Self {
             lines: text.lines_taken,
             text,
