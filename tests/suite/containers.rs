@@ -110,7 +110,8 @@ fn each_refusal_names_its_cause() {
         npz("csr", &[&arrays[..], &[("shape.npy", &[2, 2]), ("data.npy", &[5, 6])]].concat())
     };
     let nested = (0..6).fold(MATRIX.as_bytes().to_vec(), |inner, _| gzipped(&inner));
-    let refusals: [(Vec<u8>, &str); 18] = [
+    let deep = "[".repeat(10_000) + &"]".repeat(10_000);
+    let refusals: [(Vec<u8>, &str); 19] = [
         (b"\n<!DOCTYPE html>\n<html>".into(), "HTML page"),
         (b"version https://git-lfs.github.com/spec/v1\n".into(), "Git LFS"),
         (b" \n".into(), "empty"),
@@ -123,7 +124,8 @@ fn each_refusal_names_its_cause() {
         (zipped(&[("xl/workbook.xml", "")]), "Excel"),
         (zipped(&[("model/data.pkl", "")]), "pickle"),
         (nested, "nest too deep"),
-        (format!("dense<{}", "[".repeat(10_000)).into(), "deep"),
+        (format!("dense<{deep}>").into(), "deep"),
+        (format!("dense<{deep}> : tensor<1xi8>").into(), "expected a number"),
         (b"dense<1.0> : tensor<999999x999999xf32>".into(), "limit of 1 MiB"),
         (csr(&[0, 2, 1], &[0, 1]), "`indptr[2]` is 1"),
         (csr(&[1, 1, 2], &[0, 1]), "`indptr[0]` is 1"),

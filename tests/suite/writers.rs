@@ -33,7 +33,7 @@ fn extreme() -> impl Strategy<Value = Tensor> {
             };
             Entry::new([row, column << spread], element.hold(value).unwrap())
         });
-        Tensor::typed(Shape::new([5, 5 << spread]).unwrap(), element, entries).unwrap()
+        Tensor::typed(Shape::new([5, 5u64 << spread]).unwrap(), element, entries).unwrap()
     })
 }
 

@@ -24,6 +24,8 @@ impl Row {
 
     pub fn cell(&self, nth: usize) -> &[u8] {
         let cell = self.bytes[self.cells[nth].clone()].trim_ascii();
+        // Quotes that follow a space, as in `"a", "b"`, are still on.
+        let cell = if let [b'"', inside @ .., b'"'] = cell { inside } else { cell };
         // Spreadsheets pad with no-break spaces.
         cell.strip_suffix("\u{a0}".as_bytes()).unwrap_or(cell)
     }
