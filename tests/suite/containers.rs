@@ -130,7 +130,7 @@ fn each_refusal_names_its_cause() {
         (csr(&[0, 2, 1], &[0, 1]), "`indptr[2]` is 1"),
         (csr(&[1, 1, 2], &[0, 1]), "`indptr[0]` is 1"),
         (csr(&[0, 1, 2], &[0]), "`indices` has 1"),
-        (csr(&[0, 1, 2], &[0, 2]), "outside"),
+        (csr(&[0, 1, 2], &[0, 2]), "(1, 2) is not a cell"),
     ];
     for (file, cause) in refusals {
         let error = open(&file, None).unwrap_err();
