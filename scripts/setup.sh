@@ -2,7 +2,7 @@
 # Installs whatever is missing for one job into a per-user cache, and says what it does.
 #
 #   setup.sh site     Rust with the wasm32 library, Trunk and wasm-bindgen
-#   setup.sh browser  the npm packages and Chromium
+#   setup.sh browser  the npm packages, Chromium and mdBook
 #   setup.sh python   the Python tools: linters, NumPy and SciPy
 #
 # The Makefile runs it, with TOOLS naming the cache and the cache's folders on PATH.
@@ -70,6 +70,20 @@ install_chromium() {
   fi
 }
 
+# The browser tests put a figure in a real book.
+install_mdbook() {
+  has mdbook && return
+  if has micromamba; then
+    say "installing mdBook into $TOOLS/mdbook"
+    micromamba create --yes --quiet --prefix "$TOOLS/mdbook" --channel conda-forge mdbook
+    mkdir -p "$TOOLS/bin"
+    ln -sf ../mdbook/bin/mdbook "$TOOLS/bin/mdbook"
+  else
+    say "building mdBook into $TOOLS (a few minutes, once)"
+    cargo install --quiet --locked --root "$TOOLS" mdbook
+  fi
+}
+
 install_python_tools() {
   local wanted=scripts/requirements.txt installed="$TOOLS/python/requirements.txt"
   cmp -s "$wanted" "$installed" && return
@@ -91,6 +105,7 @@ case "${1:-}" in
   browser)
     install_packages
     install_chromium
+    install_mdbook
     ;;
   python) install_python_tools ;;
   *) fail "name a job: site, browser or python" ;;

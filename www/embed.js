@@ -14,24 +14,15 @@ const nearby = new IntersectionObserver(
 /** The figures that are in a page, which follow its colours. @type {Set<SparseScope>} */
 const figures = new Set();
 const recolour = () => figures.forEach((figure) => figure.followTheme());
+const afterFade = (/** @type {TransitionEvent} */ event) =>
+  event.propertyName === "color" && recolour();
 const themes = new MutationObserver(recolour);
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", recolour);
 
 export class SparseScope extends HTMLElement {
   static observedAttributes = [
-    ...[
-      "link",
-      "example",
-      "tensor",
-      "src",
-      "format",
-      "type",
-      "walk",
-      "cell",
-      "value",
-      "scan",
-      "to",
-    ],
+    ...["link", "example", "tensor", "src", "format", "type"],
+    ...["walk", "cell", "value", "scan", "to"],
     ...["program", "function", "boundaries", "inputs", "bind"],
     ...["step", "panels", "names", "from-one", "interleaved", "theme", "autoplay", "editable"],
   ];
@@ -51,7 +42,6 @@ export class SparseScope extends HTMLElement {
 
   constructor() {
     super();
-    this.#stage.style.minHeight = "240px";
     // A book turns its page at an arrow key, and a deck its slide.
     for (const type of ["keydown", "keypress"]) {
       this.#root.addEventListener(type, (event) => {
@@ -65,18 +55,24 @@ export class SparseScope extends HTMLElement {
     const placeholder = new CSSStyleSheet();
     placeholder.replaceSync(":host { display: block } :host([hidden]) { display: none }");
     this.#root.adoptedStyleSheets = [placeholder];
+    this.#stage.style.minHeight = "240px";
     this.dataset.state = "busy";
     nearby.observe(this);
     figures.add(this);
     for (const host of [document.documentElement, document.body])
       themes.observe(host, { attributes: true });
+    // A page that fades to its other theme still has the old colours when it switches.
+    document.addEventListener("transitionend", afterFade);
     this.#text.observe(this, { childList: true, characterData: true, subtree: true });
   }
 
   disconnectedCallback() {
     nearby.unobserve(this);
     figures.delete(this);
-    if (figures.size === 0) themes.disconnect();
+    if (figures.size === 0) {
+      themes.disconnect();
+      document.removeEventListener("transitionend", afterFade);
+    }
     this.#text.disconnect();
     this.#isStarted = false;
     this.#turn++;
@@ -179,6 +175,7 @@ export class SparseScope extends HTMLElement {
     });
     alert.textContent = `This figure cannot be shown: ${error instanceof Error ? error.message : error}`;
     this.#stage.append(alert);
+    this.followTheme();
     this.#stage.style.minHeight = "";
     this.dataset.state = "error";
     styles().then(
