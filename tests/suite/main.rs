@@ -1,5 +1,6 @@
 //! The native tests, in one binary so that they link once.
 
+mod advisor;
 mod command;
 mod containers;
 mod documents;
