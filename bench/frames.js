@@ -1,8 +1,9 @@
 // How long the main thread works for one edit or step: script, style, layout and paint.
 
-import { median, ms, press, table } from "./tools.js";
+import { press, withPage } from "./page.js";
+import { median, ms, settings, table } from "./tools.js";
 
-/** @typedef {import("./tools.js").Page} Page */
+/** @typedef {import("./page.js").Page} Page */
 
 /**
  * The event is sent at the start of a frame, so no wait for the display is counted.
@@ -30,29 +31,37 @@ async function random(page, side, entries) {
   await page.locator(`[data-testid=stored][data-value="${entries}"]`).waitFor();
 }
 
-/** @param {import("./tools.js").Bench} bench */
-export async function frames({ open }) {
-  const row = table("One frame", "Action", "Median");
-  const page = await open();
+/** @type {(page: Page) => Promise<number>} */
+async function edit(page) {
   await random(page, 16, 64);
-  const edit = async (/** @type {number} */ run) => {
+  return median(15, async (run) => {
     await page.locator(`[data-of="cell/${run * 11}"]`).click();
     await page.keyboard.type("12");
     return frame(page, ".drawing input", "keydown", { key: "Enter" });
-  };
-  row("Edit a cell of 16 × 16", ms(await median(15, edit)));
+  });
+}
 
+/** @type {(page: Page) => Promise<number>} */
+async function scrub(page) {
   await random(page, 32, 300);
   const track = await page.getByRole("slider").boundingBox();
-  const scrub = (/** @type {number} */ run) => {
+  return median(31, (run) => {
     const clientX = (track?.x ?? 0) + ((track?.width ?? 0) * (run + 4)) / 50;
     return frame(page, "[role=slider]", "pointermove", { clientX, buttons: 1 });
-  };
-  row("Scrub 32 × 32 with 300 entries", ms(await median(31, scrub)));
+  });
+}
+
+/** @type {(page: Page) => Promise<number>} */
+async function step(page) {
+  await scrub(page);
   await frame(page, "[role=slider]", "lostpointercapture");
-  row(
-    "Step 32 × 32 with 300 entries",
-    ms(await median(31, () => frame(page, "button.next", "click"))),
-  );
-  await page.close();
+  return median(31, () => frame(page, "button.next", "click"));
+}
+
+export async function frames() {
+  if (!settings.page) return;
+  const row = table("One frame", ["Action", "Median"]);
+  await row(["Edit a cell of 16 × 16"], async () => [ms(await withPage(edit))]);
+  await row(["Scrub 32 × 32 with 300 entries"], async () => [ms(await withPage(scrub))]);
+  await row(["Step 32 × 32 with 300 entries"], async () => [ms(await withPage(step))]);
 }

@@ -1,56 +1,143 @@
-// From a file of 5 million entries to its arrays, beside MLIR's runtime and SciPy.
+// From a file to its arrays, in the page and by the command, beside MLIR's runtime and SciPy.
 
+import { readFileSync } from "node:fs";
+import { choose, inPages, load, untilReady, withPage } from "./page.js";
 import {
   COMMAND,
-  ENGINE,
+  MATRICES,
   input,
-  load,
   median,
   ms,
+  packing,
   peer,
-  press,
   processSeconds,
   run,
+  saved,
+  settings,
   table,
+  times,
   versus,
 } from "./tools.js";
 
-/** @param {import("./tools.js").Bench} bench */
-export async function files({ open, seed }) {
-  const row = table(
-    "File to arrays",
-    "Input",
-    "Format",
-    "Page",
-    "MLIR",
-    "Command",
-    "SciPy, 1 thread",
-    "SciPy, all",
-  );
-  for (const kind of ["scattered", "banded", "graph", "cube"]) {
-    const file = input(kind, seed);
-    for (const format of kind === "cube" ? ["csf"] : ["csr"]) {
-      const peers = peer("peers.py", "time", file, format);
-      const command = await processSeconds(COMMAND, "pack", file, "--format", format, "--summary");
-      const page = await median(3, async () => {
-        const page = await open();
-        if (kind !== "cube") await press(page, format.toUpperCase());
-        return load(page, file).finally(() => page.close());
-      });
-      const scipy = [peers.scipy_one_thread, peers.scipy_all_threads].map((time) =>
-        versus(time, command),
+/** @typedef {import("./page.js").Page} Page */
+
+const FORMATS = ["csr", "csc", "dcsr", "coo", "bsr"];
+
+/** @type {(file: string, format: string) => Promise<number | undefined>} */
+const pageSeconds = (file, format) =>
+  inPages(async (page) => {
+    // The page takes CSF by itself above rank 2.
+    if (format !== "csf") await choose(page, format);
+    return load(page, file);
+  });
+
+export async function files() {
+  const row = table(`File to arrays, ${settings.entries.toLocaleString("en")} entries`, [
+    ...["Input", "Format", "Page", "MLIR"],
+    ...["Command", "SciPy, 1 thread", "SciPy, all threads"],
+  ]);
+  /** @type {(name: string, file: () => string, format: string) => Promise<void>} */
+  const measure = (name, file, format) =>
+    row([name, format.toUpperCase()], async () => {
+      const flags = name === "gzipped" ? ["--no-mlir"] : [];
+      const peers = peer("peers.py", "time", file(), format, ...flags);
+      const command = await processSeconds(COMMAND, ...packing(file(), format));
+      const page = await pageSeconds(file(), format);
+      const scipy = [peers.scipy_one_thread, peers.scipy_all_threads];
+      return [ms(page), versus(peers.mlir, page), ms(command)].concat(
+        scipy.map((seconds) => versus(seconds, command)),
       );
-      row(kind, format.toUpperCase(), ms(page), versus(peers.mlir, page), ms(command), ...scipy);
+    });
+  for (const kind of MATRICES) {
+    const formats = settings.quick && kind !== "scattered" ? ["csr"] : FORMATS;
+    for (const format of formats) await measure(kind, () => input(kind), format);
+  }
+  await measure("cube", () => input("cube"), "csf");
+  if (settings.quick) return;
+  await measure("symmetric", () => saved("symmetric.mtx"), "csr");
+  await measure("gzipped", () => saved("mtx.gz"), "csr");
+}
+
+export async function reencode() {
+  if (!settings.page) return;
+  const row = table("Another encoding for the scattered matrix, in the page", [
+    "Action",
+    "Time",
+    "Of the first load",
+  ]);
+  const file = input("scattered");
+  await withPage(async (page) => {
+    const longest = await page.evaluateHandle(() => {
+      const tasks = [0];
+      const note = (/** @type {PerformanceEntry} */ task) => tasks.push(task.duration / 1000);
+      new PerformanceObserver((list) => list.getEntries().forEach(note)).observe({
+        entryTypes: /** @type {any} */ (["longtask"]),
+      });
+      return tasks;
+    });
+    const first = await load(page, file);
+    await row(["First load"], async () => [ms(first)]);
+    for (const format of FORMATS.slice(1)) {
+      await row([`To ${format.toUpperCase()}`], async () => {
+        const seconds = await untilReady(page, "click", () => choose(page, format));
+        return [ms(seconds), times(seconds, first)];
+      });
     }
+    await row(["Longest task of the main thread"], async () => {
+      const seconds = Math.max(...(await longest.jsonValue()));
+      return [seconds > 0 ? ms(seconds) : "under 50 ms"];
+    });
+  });
+}
+
+export async function sizes() {
+  const row = table("The scattered matrix as CSR, by size", [
+    ...["Entries", "Page", "Of the row above"],
+    ...["Command", "Of the row above"],
+  ]);
+  /** @type {(number | undefined)[]} */
+  let above = [];
+  for (const scale of settings.quick ? [0.01] : [0.01, 1, 10]) {
+    const entries = Math.round(settings.entries * scale);
+    await row([entries.toLocaleString("en")], async () => {
+      const [file, before] = [input("scattered", entries), above.splice(0)];
+      const command = await processSeconds(COMMAND, ...packing(file, "csr"));
+      above = [await pageSeconds(file, "csr"), command];
+      return above.flatMap((seconds, at) => [ms(seconds), times(seconds, before[at])]);
+    });
   }
 }
 
-/** @param {import("./tools.js").Bench} bench */
-export function engine({ seed }) {
-  const row = table("The engine alone, on the scattered matrix", "Job", "Ours", "SciPy");
-  const file = input("scattered", seed);
-  const scipy = peer("scipy_jobs.py", "engine", file);
-  for (const [job, seconds] of Object.entries(JSON.parse(run(ENGINE, file)))) {
-    row(job, ms(seconds), versus(scipy[job], seconds));
+/**
+ * How far the resident memory of the page's process, with its workers, rises during a load. It is
+ * read from Linux's /proc.
+ * @type {(page: Page, file: string) => Promise<number>}
+ */
+async function rise(page, file) {
+  const session = await page.context().browser()?.newBrowserCDPSession();
+  const processes = (await session?.send("SystemInfo.getProcessInfo"))?.processInfo ?? [];
+  const read = (/** @type {string} */ key) =>
+    processes
+      .filter(({ type }) => type === "renderer")
+      .map(({ id }) => readFileSync(`/proc/${id}/status`, "utf8").split(`${key}:`)[1])
+      .reduce((sum, rest) => sum + 1024 * parseInt(rest), 0);
+  const before = read("VmRSS");
+  await load(page, file);
+  return read("VmHWM") - before;
+}
+
+export async function memory() {
+  const row = table("Peak memory of a first load, as CSR", ["Input", "Page", "Command", "Budget"]);
+  const narrow = "map = (i, j) -> (i : dense, j : compressed), posWidth = 32, crdWidth = 32";
+  for (const kind of settings.quick ? ["scattered"] : MATRICES) {
+    await row([kind], async () => {
+      const args = packing(input(kind), `#sparse_tensor.encoding<{ ${narrow} }>`);
+      const { bytes, stored } = JSON.parse(run(COMMAND, ...args, "--json"));
+      const command = await median(3, () => peer("peak.py", COMMAND, ...args).bytes);
+      const page = await inPages((page) => rise(page, input(kind)));
+      // An entry is two 32-bit coordinates and a 64-bit value.
+      const budget = 1.25 * (16 * stored + bytes) + 64e6;
+      return [page, command, budget].map((it) => (it ? `${(it / 1e6).toFixed(0)} MB` : ""));
+    });
   }
 }

@@ -1,33 +1,42 @@
-// Runs the benchmarks and prints Markdown tables: node bench/run.js [--seed N] [SECTION ...]
+// Runs the benchmarks and prints Markdown tables. docs/performance.md explains the arguments.
 
-import { cpus } from "node:os";
+import { availableParallelism, cpus, totalmem } from "node:os";
 import { parseArgs } from "node:util";
-import { chromium } from "@playwright/test";
-import { launchOptions } from "../scripts/chromium.js";
-import { serve } from "../scripts/site.js";
+import { advise, engine, readers, writers } from "./command.js";
 import { frames } from "./frames.js";
-import { engine, files } from "./load.js";
+import { files, memory, reencode, sizes } from "./load.js";
+import { endBrowser } from "./page.js";
+import { programs } from "./programs.js";
+import { site } from "./site.js";
+import { fail, settings } from "./tools.js";
 
-const sections = { files, engine, frames };
+/** @type {Record<string, () => Promise<void>>} */
+const sections = {
+  ...{ files, reencode, sizes, memory, advise, site },
+  ...{ programs, frames, engine, readers, writers },
+};
 const { values, positionals } = parseArgs({
-  options: { seed: { type: "string", default: "1" } },
+  options: {
+    seed: { type: "string", default: "1" },
+    entries: { type: "string", default: "5000000" },
+    data: { type: "string", default: settings.data },
+    quick: { type: "boolean", default: false },
+    "no-page": { type: "boolean", default: false },
+  },
   allowPositionals: true,
 });
-
-const site = await serve(process.env.SITE ?? "dist");
-const browser = await chromium.launch(launchOptions);
-async function open() {
-  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-  await page.goto(site.url);
-  await page.locator("[data-state=ready]").waitFor();
-  return page;
+const [seed, entries] = [Number(values.seed), Number(values.entries)];
+Object.assign(settings, values, { seed, entries, page: !values["no-page"] });
+if (positionals.some((name) => !(name in sections)) || !(seed >= 0 && entries >= 1000)) {
+  console.error("usage: run.js [--quick] [--no-page] [--seed N] [--entries N] [--data DIR]");
+  console.error(`              [${Object.keys(sections).join(" | ")}] ...`);
+  process.exit(2);
 }
 
-console.log(`${cpus().length} × ${cpus()[0].model}, Chromium ${browser.version()}`);
-for (const [name, section] of Object.entries(sections)) {
-  if (positionals.length === 0 || positionals.includes(name)) {
-    await section({ open, url: site.url, seed: Number(values.seed) });
-  }
+const machine = `${availableParallelism()} × ${cpus()[0].model}`;
+console.log(`Measured on ${machine} with ${(totalmem() / 2 ** 30).toFixed(0)} GiB of memory,`);
+console.log(`by \`make bench ARGS="${process.argv.slice(2).join(" ")}"\`.`);
+for (const name of positionals.length > 0 ? positionals : Object.keys(sections)) {
+  await sections[name]().catch((error) => console.log(`\n${name}: ${fail(error)}`));
 }
-await browser.close();
-site.close();
+await endBrowser();

@@ -1,16 +1,22 @@
-// What every benchmark needs: inputs, peers, the command, a page, and tables.
+// What every benchmark needs: settings, inputs, peers, the command, and tables.
 
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync } from "node:fs";
+import { existsSync, mkdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
-
-/** @typedef {import("@playwright/test").Page} Page */
-/** @typedef {{ open: () => Promise<Page>, url: string, seed: number }} Bench */
 
 const target = process.env.CARGO_TARGET_DIR ?? "target";
 export const COMMAND = join(target, "release", "sparsescope");
 export const ENGINE = join(target, "release", "examples", "engine");
-export const SCRATCH = join(target, "bench");
+export const MATRICES = ["scattered", "banded", "graph"];
+
+/** What the arguments chose. `data` is the folder in which inputs are kept. */
+export const settings = {
+  seed: 1,
+  entries: 5e6,
+  quick: false,
+  page: true,
+  data: join(target, "bench"),
+};
 
 /** @type {(program: string, ...args: string[]) => string} */
 export const run = (program, ...args) =>
@@ -23,21 +29,40 @@ export const run = (program, ...args) =>
 /** @type {(script: string, ...args: string[]) => Record<string, number>} */
 export const peer = (script, ...args) => JSON.parse(run("python", join("bench", script), ...args));
 
+/** @type {(name: string) => string} */
+export function scratch(name) {
+  mkdirSync(settings.data, { recursive: true });
+  return join(settings.data, name);
+}
+
 /**
  * The path of a file, which `make` writes the first time.
  * @type {(name: string, make: (path: string) => void) => string}
  */
 export function cached(name, make) {
-  mkdirSync(SCRATCH, { recursive: true });
-  const path = join(SCRATCH, name);
-  if (!existsSync(path)) make(path);
+  const [path, partial] = [scratch(name), scratch(`partial-${name}`)];
+  if (!existsSync(path)) {
+    make(partial);
+    renameSync(partial, path);
+  }
   return path;
 }
 
-/** @type {(kind: string, seed: number, entries?: number) => string} */
-export const input = (kind, seed, entries = 5e6) =>
-  cached(`${kind}-${entries}-${seed}.${kind === "cube" ? "tns" : "mtx"}`, (path) =>
-    run("python", "bench/peers.py", "make", kind, path, `--entries=${entries}`, `--seed=${seed}`),
+/** @type {(kind: string, entries?: number) => string} */
+export function input(kind, entries = settings.entries) {
+  const flags = [`--entries=${entries}`, `--seed=${settings.seed}`];
+  return cached(`${kind}-${entries}-${settings.seed}.${kind === "cube" ? "tns" : "mtx"}`, (path) =>
+    run("python", "bench/peers.py", "make", kind, path, ...flags),
+  );
+}
+
+/**
+ * The scattered matrix as another kind of file, which `ending` names.
+ * @type {(ending: string) => string}
+ */
+export const saved = (ending) =>
+  cached(`saved-${settings.entries}-${settings.seed}.${ending}`, (path) =>
+    run("python", "bench/formats.py", "make", ending, input("scattered"), path),
   );
 
 /** @type {(runs: number, measure: (run: number) => Promise<number> | number) => Promise<number>} */
@@ -52,60 +77,54 @@ export async function median(runs, measure) {
  * @type {(program: string, ...args: string[]) => Promise<number>}
  */
 export const processSeconds = (program, ...args) =>
-  median(5, () => {
+  median(settings.quick ? 3 : 5, () => {
     const start = performance.now();
     run(program, ...args);
     return (performance.now() - start) / 1000;
   });
 
-/**
- * The seconds from the event that `act` causes until the page is ready again and has painted.
- * @type {(page: Page, event: string, act: () => Promise<unknown>) => Promise<number>}
- */
-export async function untilReady(page, event, act) {
-  const timer = await page.evaluateHandle((event) => {
-    const seconds = new Promise((resolve) => {
-      const poll = (/** @type {number} */ start) =>
-        requestAnimationFrame(() => {
-          const state = document.querySelector(".app")?.getAttribute("data-state");
-          if (state === "busy") poll(start);
-          else
-            setTimeout(() => resolve(state === "ready" ? (performance.now() - start) / 1000 : NaN));
-        });
-      addEventListener(event, () => poll(performance.now()), { capture: true, once: true });
-    });
-    return { seconds };
-  }, event);
-  await act();
-  return timer.evaluate((timer) => timer.seconds);
-}
-
-/** @type {(page: Page, file: string) => Promise<number>} */
-export const load = (page, file) =>
-  untilReady(page, "change", () => page.locator("input[type=file]").setInputFiles(file));
-
-/** @type {(page: Page, name: string) => Promise<void>} */
-export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+/** @type {(file: string, format: string) => string[]} */
+export const packing = (file, format) => ["pack", file, "--format", format, "--summary"];
 
 /** @type {(seconds: number | undefined) => string} */
 export const ms = (seconds) =>
   seconds === undefined ? "" : `${(seconds * 1000).toFixed(seconds < 0.02 ? 1 : 0)} ms`;
 
-/**
- * A peer's time, and how many times as fast we are.
- * @type {(theirs: number | undefined, ours: number) => string}
- */
-export const versus = (theirs, ours) =>
-  theirs === undefined ? "" : `${ms(theirs)} (${(theirs / ours).toFixed(1)}×)`;
+/** @type {(a: number | undefined, b: number | undefined) => string} */
+export const times = (a, b) => (a === undefined || b === undefined ? "" : `${(a / b).toFixed(1)}×`);
 
 /**
- * Starts a Markdown table, and returns a function that prints a row.
- * @type {(title: string, ...columns: string[]) => (...cells: string[]) => void}
+ * A peer's time, and how many times as fast we are.
+ * @type {(theirs: number | undefined, ours: number | undefined) => string}
  */
-export function table(title, ...columns) {
-  const row = (/** @type {string[]} */ ...cells) => console.log(`| ${cells.join(" | ")} |`);
+export const versus = (theirs, ours) =>
+  theirs === undefined || ours === undefined
+    ? ms(theirs)
+    : `${ms(theirs)} (${times(theirs, ours)})`;
+
+/**
+ * Reports a failure in full on stderr, and returns a few words for a table.
+ * @type {(error: unknown) => string}
+ */
+export function fail(error) {
+  console.error(String(error));
+  process.exitCode = 1;
+  return "failed";
+}
+
+/**
+ * Starts a Markdown table, and returns a function that measures and prints one row. A row that
+ * fails says so, and the rest go on.
+ * @param {string} title
+ * @param {string[]} columns
+ * @returns {(labels: string[], measure: () => Promise<string[]>) => Promise<void>}
+ */
+export function table(title, columns) {
+  const print = (/** @type {string[]} */ cells) =>
+    console.log(`| ${columns.map((_, at) => cells[at] ?? "").join(" | ")} |`);
   console.log(`\n### ${title}\n`);
-  row(...columns);
-  row(...columns.map(() => "---"));
-  return row;
+  print(columns);
+  print(columns.map(() => "---"));
+  return async (labels, measure) =>
+    print([...labels, ...(await measure().catch((error) => [fail(error)]))]);
 }

@@ -230,6 +230,7 @@ fn name(encoding: &Encoding, preset: Option<Preset>) -> String {
         (Some(preset), _) => preset.to_string(),
         (None, Count(_)) => "ELL by columns".to_owned(),
         (None, Diagonal(..)) => "DIA by rows".to_owned(),
+        (None, _) if levels.len() == 2 && levels[0].nonunique => "COO by columns".to_owned(),
         (None, _) => join(
             (0..levels.len()).map(|at| {
                 format!(

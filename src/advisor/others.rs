@@ -77,7 +77,7 @@ impl Census {
         let bytes = |kept: &u64| {
             rows * u128::from(*kept) * (column + value) + spilled(*kept) * (row + column + value)
         };
-        let kept = [0].into_iter().chain(lengths.keys().copied().take(512)).min_by_key(bytes)?;
+        let kept = [1].into_iter().chain(lengths.keys().copied().take(512)).min_by_key(bytes)?;
         let (slots, spilled) = (rows * u128::from(kept), spilled(kept));
         let why = format!(
             "ELL holds {} of each row, and COO the other {} of all",
@@ -129,7 +129,7 @@ impl Census {
         let all = squares.filter_map(|(&[side, _], blocks)| {
             let slots = rows.div_ceil(side.into()) * u128::from(blocks.most);
             let why = format!(
-                "every band of rows is padded to {}, which are {} full",
+                "every band of rows is padded to {}, and {} of the slots hold an entry",
                 count(blocks.most, "block"),
                 percent(self.entries as f64, (slots * u128::from(side * side)) as f64)
             );

@@ -3,7 +3,7 @@
 use super::candidates::Costed;
 use super::census::Census;
 use crate::encoding::{LevelExpr, LevelKind};
-use crate::words::{count, grouped};
+use crate::words::{count, grouped, tuple};
 
 /// A share that is never rounded to all or nothing.
 pub fn percent(part: f64, whole: f64) -> String {
@@ -20,13 +20,18 @@ impl Census {
         let (encoding, last) = (map.encoding(), map.depth() - 1);
         let (stored, entries) = (cost.stored() as f64, cost.entries as f64);
         let (padded, is_tight) = (percent(stored - entries, stored), entries >= 0.8 * stored);
+        // Dense levels at the top act as one.
+        let top = (0..last).take_while(|level| map.kind(*level) == LevelKind::Dense).count().max(1);
         let noun = match (map.expr(0).dim(), encoding.rank()) {
             (Some(dim), 2) => ["row", "column"][dim].to_owned(),
-            _ => format!("`{}`-slice", encoding.spell_expr(0)),
+            _ if top == 1 => format!("`{}`-slice", encoding.spell_expr(0)),
+            _ => format!("`{}`-slice", tuple((0..top).map(|level| encoding.spell_expr(level)))),
         };
-        let (slices, empty) =
-            (map.sizes()[0] as f64, map.sizes()[0].saturating_sub(occupied[0]) as f64);
+        let slices: f64 = map.sizes()[..top].iter().map(|size| *size as f64).product();
+        let used = occupied[top - 1] as f64;
+        let empty = slices - used;
         let sentence = match (map.expr(0), map.kind(0), map.kind(last)) {
+            _ if cost.entries == 0 => "there are no entries, so any bytes are overhead".to_owned(),
             (&LevelExpr::Count(dim), ..) => {
                 let noun = ["row", "column"][dim];
                 format!(
@@ -35,7 +40,7 @@ impl Census {
                 )
             }
             (LevelExpr::Diagonal(..), ..) => format!(
-                "the entries lie on {}, which are {} full",
+                "the entries lie on {}, and fill {} of the slots there",
                 count(occupied[0], "diagonal"),
                 percent(entries, stored)
             ),
@@ -83,8 +88,8 @@ impl Census {
             }
             (_, LevelKind::Dense, _) => format!(
                 "{} of {noun}s have entries, {:.1} on average, so a pointer for each pays",
-                percent(slices - empty, slices),
-                entries / (slices - empty).max(1.0)
+                percent(used, slices),
+                entries / used.max(1.0)
             ),
             _ if empty >= 0.4 * slices => format!(
                 "{} of {noun}s are empty, so listing only the other {} pays",
@@ -93,7 +98,7 @@ impl Census {
             ),
             _ => format!(
                 "{} of {noun}s have entries, so listing them costs more than it saves",
-                percent(slices - empty, slices)
+                percent(used, slices)
             ),
         };
         crate::words::capitalised(&sentence) + "."

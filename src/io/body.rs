@@ -4,11 +4,13 @@
 //! lines that make up nearly every file; any other line goes to the careful one, which alone
 //! decides what is an error.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use num_complex::Complex64;
 
 use super::lines::{Sharing, Text, check_line, fields, line_len, next_line, whole_number};
+use super::numbers::{digits, real};
 use crate::error::{Error, Result, quoted, refuse};
 use crate::limits::{MAX_RANK, MAX_SIZE, MemoryLimit};
 use crate::parallel;
@@ -67,42 +69,33 @@ impl Body<'_> {
     fn read_lines(&self, mut text: Text, limit: MemoryLimit) -> Result<Entries> {
         let mut entries = Entries { chunks: Vec::new(), element: self.element, listed: 0 };
         let (mut lines, mut bytes) = (text.lines_taken, 0);
-        let (mut wave, mut next) = (vec![Vec::new()], Vec::new());
-        text.block(&mut wave[0])?;
-        while !wave.is_empty() {
-            let mut results = Vec::new();
-            let mut parse_wave = || {
-                results = parallel::map(wave.iter().collect(), |block| self.parse(block, u64::MAX))
+        let spare = Cell::new(Vec::new());
+        let blocks = std::iter::from_fn(|| {
+            let mut block = spare.take();
+            text.block(&mut block).map(|()| (!block.is_empty()).then_some(block)).transpose()
+        });
+        let parse = |block: Result<Vec<u8>>| block.map(|it| (self.parse(&it, u64::MAX), it));
+        parallel::stream(blocks.fuse(), parse, |outcome| {
+            let (parsed, block) = outcome?;
+            let room = self.promised.map_or(u64::MAX, |promised| promised - entries.listed);
+            // Only now is it known how many entries the block may hold.
+            let parsed = match parsed {
+                Ok(parsed) if parsed.listed <= room => Ok(parsed),
+                _ => self.parse(&block, room),
             };
-            let more = if text.is_spent() {
-                parse_wave();
-                next.clear();
-                Ok(())
+            let parsed = parsed.map_err(|error| error.after_lines(lines))?;
+            (lines, bytes) = (lines + parsed.lines, bytes + parsed.chunk.bytes());
+            let spelled = if parsed.saw_real && self.spelling_counts {
+                ElementType::F64
             } else {
-                parallel::overlap(parse_wave, || read_wave(&mut text, &mut next))
+                ElementType::I64
             };
-            for (block, parsed) in wave.iter().zip(results) {
-                let room = self.promised.map_or(u64::MAX, |promised| promised - entries.listed);
-                // Only now is it known how many entries the block may hold.
-                let parsed = match parsed {
-                    Ok(parsed) if parsed.listed <= room => Ok(parsed),
-                    _ => self.parse(block, room),
-                };
-                let parsed = parsed.map_err(|error| error.after_lines(lines))?;
-                (lines, bytes) = (lines + parsed.lines, bytes + parsed.chunk.bytes());
-                limit.admit("the entries read so far", bytes.into())?;
-                let spelled = if parsed.saw_real && self.spelling_counts {
-                    ElementType::F64
-                } else {
-                    ElementType::I64
-                };
-                entries.element = entries.element.join(parsed.chunk.values.element()).join(spelled);
-                entries.listed += parsed.listed;
-                entries.chunks.push(parsed.chunk);
-            }
-            more?;
-            std::mem::swap(&mut wave, &mut next);
-        }
+            entries.element = entries.element.join(parsed.chunk.values.element()).join(spelled);
+            entries.listed += parsed.listed;
+            entries.chunks.push(parsed.chunk);
+            spare.set(block);
+            limit.admit("the entries read so far", bytes.into())
+        })?;
         if let Some(promised) = self.promised.filter(|promised| *promised > entries.listed) {
             let (promised, listed) = (count(promised, "entry"), grouped(entries.listed));
             refuse!(
@@ -114,7 +107,17 @@ impl Body<'_> {
 
     /// Parses a block that may hold at most `room` entries.
     fn parse(&self, block: &[u8], room: u64) -> Result<Parsed> {
-        let rank = self.sizes.len();
+        // The usual lines get loops of their own, in which the rank and the fields are constants.
+        match (self.sizes.len(), self.value_fields) {
+            (2, 0) => self.parse_as(block, room, 2, 0),
+            (2, 1) => self.parse_as(block, room, 2, 1),
+            (3, 1) => self.parse_as(block, room, 3, 1),
+            (rank, fields) => self.parse_as(block, room, rank, fields),
+        }
+    }
+
+    #[inline(always)]
+    fn parse_as(&self, block: &[u8], room: u64, rank: usize, fields: usize) -> Result<Parsed> {
         let mut bounds = [0; MAX_RANK];
         bounds
             .iter_mut()
@@ -122,18 +125,20 @@ impl Body<'_> {
             .for_each(|(bound, size)| *bound = size.unwrap_or(MAX_SIZE));
         let (mut cell, bounds) = ([0; MAX_RANK], &bounds[..rank]);
         let cell = &mut cell[..rank];
-        let mut writer = ChunkWriter::with_capacity(rank, block.len() / (4 * rank + 8));
+        let mut writer =
+            ChunkWriter::with_capacity(rank, memchr::memchr_iter(b'\n', block).count());
         let (mut at, mut lines, mut listed, mut saw_real) = (0, 0, 0, false);
         while at < block.len() {
             let start = at;
             let value;
-            (value, at) = match self.quick_line(block, at, bounds, cell, writer.is_inexact()) {
-                Some((value, next)) => (Some(value), next),
-                None => {
-                    let end = at + line_len(&block[at..]);
-                    (self.careful_line(block, at..end, cell)?, next_line(block, end))
-                }
-            };
+            (value, at) =
+                match Self::quick_line(block, at, bounds, cell, fields, writer.is_inexact()) {
+                    Some((value, next)) => (Some(value), next),
+                    None => {
+                        let end = at + line_len(&block[at..]);
+                        (self.careful_line(block, at..end, cell)?, next_line(block, end))
+                    }
+                };
             lines += 1;
             let Some(value) = value else { continue };
             if listed == room {
@@ -158,11 +163,11 @@ impl Body<'_> {
     /// The value of a plain line, and where the next line starts.
     #[inline(always)]
     fn quick_line(
-        &self,
         text: &[u8],
         mut at: usize,
         bounds: &[u64],
         cell: &mut [u64],
+        value_fields: usize,
         inexact: bool,
     ) -> Option<(Scalar, usize)> {
         for (coordinate, bound) in cell.iter_mut().zip(bounds) {
@@ -173,12 +178,8 @@ impl Body<'_> {
                 return None;
             }
         }
-        let real = |at: usize| {
-            let (real, len) = fast_float2::parse_partial::<f64, _>(&text[at..]).ok()?;
-            text.get(at + len)?.is_ascii_whitespace().then_some((real, at + len))
-        };
         let start = skip_spaces(text, at);
-        let (value, end) = match self.value_fields {
+        let (value, end) = match value_fields {
             0 => (Scalar::Int(1), start),
             1 => {
                 let negative = text.get(start) == Some(&b'-');
@@ -187,7 +188,7 @@ impl Body<'_> {
                         (Scalar::Int(if negative { -(size as i64) } else { size as i64 }), end)
                     }
                     // Only digits make a whole number, which has to be read exactly.
-                    None => real(start)
+                    None => real(text, start)
                         .filter(|(_, end)| {
                             inexact || !text[start + 1..*end].iter().all(u8::is_ascii_digit)
                         })
@@ -195,8 +196,8 @@ impl Body<'_> {
                 }
             }
             _ => {
-                let (re, middle) = real(start)?;
-                let (im, end) = real(skip_spaces(text, middle))?;
+                let (re, middle) = real(text, start)?;
+                let (im, end) = real(text, skip_spaces(text, middle))?;
                 (Scalar::Complex(Complex64::new(re, im)), end)
             }
         };
@@ -272,42 +273,10 @@ impl Body<'_> {
     }
 }
 
-/// Reads a few blocks for each thread, reusing the wave's buffers.
-fn read_wave(text: &mut Text, wave: &mut Vec<Vec<u8>>) -> Result<()> {
-    wave.resize(4 * parallel::threads() - 3, Vec::new());
-    wave.iter_mut().try_for_each(|block| text.block(block))?;
-    wave.retain(|block| !block.is_empty());
-    Ok(())
-}
-
 #[inline(always)]
 fn skip_spaces(text: &[u8], mut at: usize) -> usize {
     while let Some(b' ' | b'\t') = text.get(at) {
         at += 1;
     }
     at
-}
-
-/// A number of 1 to 15 digits that is followed by white space, and where it ends.
-///
-/// Eight bytes are classified and converted at once, so the number's length costs no branch.
-#[inline(always)]
-fn digits(text: &[u8], at: usize) -> Option<(u64, usize)> {
-    const EACH: u64 = u64::MAX / 0xff;
-    let eight = |at: usize| {
-        let digits = u64::from_le_bytes(*text.get(at..)?.first_chunk()?) ^ (EACH * u64::from(b'0'));
-        let len =
-            ((digits.wrapping_add(EACH * 0x76) | digits) & (EACH * 0x80)).trailing_zeros() / 8;
-        let digits = digits.checked_shl(64 - 8 * len).unwrap_or(0);
-        let pairs = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00ff_00ff_00ff_00ff;
-        let fours = (pairs.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_ffff_0000_ffff;
-        Some((fours.wrapping_mul(10_000 << 32 | 1) >> 32, len))
-    };
-    let (mut number, mut len) = eight(at)?;
-    if len == 8 {
-        let (rest, more) = eight(at + 8)?;
-        (number, len) = (number * 10u64.pow(more) + rest, len + more);
-    }
-    let end = at + len as usize;
-    ((1..16).contains(&len) && text[end].is_ascii_whitespace()).then_some((number, end))
 }

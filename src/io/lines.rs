@@ -75,11 +75,6 @@ impl<'a> Text<'a> {
         &self.buffer[self.start..]
     }
 
-    /// Whether everything has been handed out.
-    pub fn is_spent(&self) -> bool {
-        self.ended && self.ahead().is_empty()
-    }
-
     /// An error about the next line.
     pub fn error_ahead(&self, message: &str) -> Error {
         Error::new(message).at(self.ahead(), 0..self.ahead().len()).after_lines(self.lines_taken)

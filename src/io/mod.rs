@@ -12,6 +12,7 @@ mod literal;
 mod matrix_market;
 mod npy;
 mod npz;
+mod numbers;
 mod reading;
 mod safetensors;
 mod share;

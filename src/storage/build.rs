@@ -12,9 +12,27 @@ use crate::tensor::{Column, ElementType, Values};
 impl CoordinateList {
     /// Builds the arrays, unless they would pass the memory limit.
     pub fn build<O: Observer>(&self, observer: &mut O) -> Result<Storage> {
-        let (element, cost) = (self.values.element(), self.cost());
+        self.build_with(None, observer)
+    }
+
+    /// Like [`build`](Self::build), unwatched. If there is no padding, the sorted values become
+    /// the array of values as they are, which saves their memory and their copying.
+    pub fn into_storage(mut self) -> Result<Storage> {
+        let element = self.element();
+        let is_unpadded = self.cost().stored() == self.len() as u128;
+        let values = is_unpadded.then(|| std::mem::replace(&mut self.values, Values::new(element)));
+        self.build_with(values, &mut ())
+    }
+
+    /// `values` is the finished array of values, if the list has given it up.
+    fn build_with<O: Observer>(&self, values: Option<Values>, observer: &mut O) -> Result<Storage> {
+        let (element, mut cost) = (self.element(), self.cost());
         cost.admit(self.limit, self.bytes_held)?;
+        cost.arrays.retain(|array| array.array != Array::Values || values.is_none());
         let mut builder = Builder::new(self.map.clone(), element, &cost, observer);
+        if let Some(values) = values {
+            (builder.storage.given, builder.storage.values) = (vec![true; values.len()], values);
+        }
         let mut batch = Batch::new(&self.map, element);
         let mut start = 0;
         while start < self.len() {
@@ -37,6 +55,7 @@ pub(super) struct Batch {
     pub splits: Vec<u8>,
     /// For each level, each entry's coordinate.
     pub coordinates: Vec<Vec<u64>>,
+    /// Empty if the values are in place already.
     pub values: Values,
 }
 
@@ -120,7 +139,9 @@ impl Builder {
                 .map_err(|misfit| self.storage.misfit(level, misfit))?;
             self.open.extend(self.positions.last());
         }
-        self.store(&batch.values, observer);
+        if !batch.values.is_empty() {
+            self.store(&batch.values, observer);
+        }
         Ok(())
     }
 

@@ -6,7 +6,7 @@
 
 use super::fit::sum_duplicates;
 use super::{Array, CoordinateList, Cost, Event, Observer, Storage};
-use crate::encoding::{Encoding, LevelKind, LevelMap};
+use crate::encoding::{Encoding, LevelExpr, LevelKind, LevelMap};
 use crate::error::Result;
 use crate::limits::MemoryLimit;
 use crate::tensor::Column;
@@ -20,11 +20,12 @@ pub enum Detour {
     Order,
 }
 
-/// A slot of the source's values, and its place in the target's last level.
-struct Move {
-    from: usize,
-    segment: u64,
-    coordinate: u64,
+/// Some slots of the source's values, and the place of each in the target's last level.
+#[derive(Default)]
+struct Moves {
+    from: Vec<usize>,
+    segments: Vec<u64>,
+    coordinates: Vec<u64>,
 }
 
 impl Storage {
@@ -75,11 +76,13 @@ impl Storage {
 
         // For each segment, its count and the least coordinate that may come next.
         let (mut tallies, mut in_order) = (vec![(0, 0); segments as usize], true);
-        self.for_each_headed_to(map, observer, |Move { segment, coordinate, .. }, observer| {
-            let (count, next) = &mut tallies[segment as usize];
-            in_order &= coordinate >= *next;
-            (*count, *next) = (*count + 1, coordinate + 1);
-            observer.see(|| Event::Counted { segment, count: *count });
+        self.for_each_headed_to(map, observer, |moves, observer| {
+            for (&segment, &coordinate) in moves.segments.iter().zip(&moves.coordinates) {
+                let (count, next) = &mut tallies[segment as usize];
+                in_order &= coordinate >= *next;
+                (*count, *next) = (*count + 1, coordinate + 1);
+                observer.see(|| Event::Counted { segment, count: *count });
+            }
         });
         Ok(in_order.then(|| tallies.into_iter().map(|(count, _)| count).collect()))
     }
@@ -106,13 +109,21 @@ impl Storage {
             Column::collect(std::iter::repeat_n(0, end as usize), map.sizes()[level]);
         target.values.resize(end as usize);
         target.given = vec![true; end as usize];
-        self.for_each_headed_to(map, observer, |Move { from, segment, coordinate }, observer| {
-            let free = &mut counts[segment as usize];
-            let (slot, value) = (std::mem::replace(free, *free + 1), self.values.get(from));
-            arrays.coordinates.set(slot, coordinate);
-            observer.see(|| Event::Appended { level, position: slot, coordinate });
-            target.values.set(slot as usize, value);
-            observer.see(|| Event::Stored { slot, value });
+        let mut slots = Vec::new();
+        self.for_each_headed_to(map, observer, |moves, observer| {
+            slots.clear();
+            slots.extend(moves.segments.iter().map(|segment| {
+                let free = &mut counts[*segment as usize];
+                std::mem::replace(free, *free + 1)
+            }));
+            for (&position, &coordinate) in slots.iter().zip(&moves.coordinates) {
+                arrays.coordinates.set(position, coordinate);
+                observer.see(|| Event::Appended { level, position, coordinate });
+            }
+            for (&slot, &from) in slots.iter().zip(&moves.from) {
+                target.values.copy(slot as usize, &self.values, from);
+                observer.see(|| Event::Stored { slot, value: self.values.get(from) });
+            }
         });
         target.check_widths()
     }
@@ -123,18 +134,38 @@ impl Storage {
         &self,
         map: &LevelMap,
         observer: &mut O,
-        mut visit: impl FnMut(Move, &mut O),
+        mut visit: impl FnMut(&Moves, &mut O),
     ) {
-        let (last, mut moves) = (map.depth() - 1, Vec::new());
+        let (last, rank) = (map.depth() - 1, self.shape().rank());
+        let mut flush = |cells: &mut Vec<u64>, moves: &mut Moves, observer: &mut O| {
+            let Moves { from, segments, coordinates } = moves;
+            segments.clear();
+            segments.resize(from.len(), 0);
+            for (level, size) in map.sizes().iter().enumerate() {
+                let all = cells.chunks_exact(rank);
+                coordinates.clear();
+                match (map.expr(level), map.bias(level)) {
+                    (&LevelExpr::Dim(dim), 0) => coordinates.extend(all.map(|cell| cell[dim])),
+                    _ => coordinates.extend(all.map(|cell| map.coordinate(level, cell, 0))),
+                }
+                if level < last {
+                    let pairs = segments.iter_mut().zip(&*coordinates);
+                    pairs.for_each(|(segment, at)| *segment = *segment * size + at);
+                }
+            }
+            visit(moves, observer);
+            cells.clear();
+            moves.from.clear();
+        };
+        let (mut cells, mut moves) = (Vec::new(), Moves::default());
         self.for_each(observer, |cell, from, observer| {
-            let (segment, coordinate) =
-                (dense_position(map, last, cell), map.coordinate(last, cell, 0));
-            moves.push(Move { from, segment, coordinate });
-            if O::WATCHING || moves.len() == 1024 {
-                moves.drain(..).for_each(|next| visit(next, observer));
+            cell.iter().for_each(|at| cells.push(*at));
+            moves.from.push(from);
+            if O::WATCHING || moves.from.len() == 1024 {
+                flush(&mut cells, &mut moves, observer);
             }
         });
-        moves.into_iter().for_each(|next| visit(next, observer));
+        flush(&mut cells, &mut moves, observer);
     }
 
     fn place_dense(
@@ -149,7 +180,7 @@ impl Storage {
         target.pad_values(cost.stored() as u64, observer);
         let mut outcome = Ok(());
         self.for_each(observer, |cell, from, observer| {
-            let slot = dense_position(&target.map, target.map.depth(), cell) as usize;
+            let slot = dense_position(&target.map, cell) as usize;
             let mut value = self.values.get(from);
             if std::mem::replace(&mut target.given[slot], true) {
                 match sum_duplicates(
@@ -168,9 +199,9 @@ impl Storage {
     }
 }
 
-/// A cell's position after the first `levels` levels, which are all dense.
+/// A cell's position at the last level, if all are dense.
 #[inline]
-fn dense_position(map: &LevelMap, levels: usize, cell: &[u64]) -> u64 {
-    (0..levels)
+fn dense_position(map: &LevelMap, cell: &[u64]) -> u64 {
+    (0..map.depth())
         .fold(0, |parent, level| parent * map.sizes()[level] + map.coordinate(level, cell, 0))
 }

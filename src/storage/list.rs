@@ -31,6 +31,8 @@ pub struct CoordinateList {
     layout: KeyLayout,
     /// Each word of the keys.
     keys: Vec<Vec<u64>>,
+    /// For each word, the bits that are set in any key.
+    used_bits: Vec<u64>,
     pub(super) values: Values,
     /// The first level at which each entry needs a position that the one before does not share.
     pub(super) splits: Vec<u8>,
@@ -64,9 +66,18 @@ impl CoordinateList {
         let bytes_held = tensor.bytes_held() + tensor.len() as u64 * per_entry;
         limit.admit("the entries and their sorted copy", bytes_held.into())?;
 
-        let (keys, values, splits) = (Vec::new(), Values::new(element), Vec::new());
-        let mut list =
-            Self { map, layout, keys, values, splits, duplicates: merged, limit, bytes_held };
+        let ((keys, used_bits, splits), values) = (Default::default(), Values::new(element));
+        let mut list = Self {
+            map,
+            layout,
+            keys,
+            used_bits,
+            values,
+            splits,
+            duplicates: merged,
+            limit,
+            bytes_held,
+        };
         list.sort(chunks, observer)?;
         list.find_splits();
         list.settle_duplicates(observer)?;
@@ -75,12 +86,12 @@ impl CoordinateList {
 
     /// The number of entries, after merging.
     pub fn len(&self) -> usize {
-        self.values.len()
+        self.keys[0].len()
     }
 
     /// Whether there are no entries.
     pub fn is_empty(&self) -> bool {
-        self.values.is_empty()
+        self.len() == 0
     }
 
     /// How many entries repeated an earlier one's cell. They are summed unless a level is nonunique.
@@ -140,7 +151,9 @@ impl CoordinateList {
         for (level, coordinates) in batch.coordinates.iter_mut().enumerate() {
             coordinates.extend(self.coordinates(level, rows.clone()));
         }
-        batch.values.extend_from(&self.values, rows);
+        if !self.values.is_empty() {
+            batch.values.extend_from(&self.values, rows);
+        }
     }
 
     pub(crate) fn coordinates(
@@ -155,7 +168,8 @@ impl CoordinateList {
     fn coordinate_bits(&self, level: usize) -> u32 {
         let (all, bias) = (self.coordinates(level, 0..self.len()), self.map.bias(level));
         if bias == 0 {
-            return bits_for(all.fold(0, |any, at| any | at), 0);
+            let field = self.layout.field(level);
+            return bits_for(field.read(self.used_bits[field.word]), 0);
         }
         all.map(|at| bits_for(at, bias)).max().unwrap_or(0)
     }
@@ -214,16 +228,21 @@ impl CoordinateList {
     /// Marks an entry whose path is the one before's with [`REPEAT`].
     fn find_splits(&mut self) {
         const PART: usize = 1 << 18;
-        self.splits = vec![REPEAT; self.len()];
+        (self.splits, self.used_bits) = (vec![REPEAT; self.len()], vec![0; self.keys.len()]);
         let Some((first, rest)) = self.splits.split_first_mut() else { return };
         *first = 0;
         for (word, keys) in self.keys.iter().enumerate() {
             let levels = self.layout.levels_by_leading_zeros(word);
-            parallel::map(rest.chunks_mut(PART).enumerate().collect(), |(part, splits)| {
-                for (split, pair) in splits.iter_mut().zip(keys[part * PART..].windows(2)) {
-                    *split = (*split).min(levels[(pair[0] ^ pair[1]).leading_zeros() as usize]);
+            let parts = rest.chunks_mut(PART).enumerate().collect();
+            let used = parallel::map(parts, |(part, splits)| {
+                let mut used = 0;
+                for (split, [a, b]) in splits.iter_mut().zip(keys[part * PART..].array_windows()) {
+                    *split = (*split).min(levels[(a ^ b).leading_zeros() as usize]);
+                    used |= b;
                 }
+                used
             });
+            self.used_bits[word] = used.into_iter().fold(keys[0], |all, used| all | used);
         }
     }
 

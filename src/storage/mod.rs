@@ -122,7 +122,7 @@ impl Storage {
     /// [`CoordinateList`] offers the same in two steps, with every choice.
     pub fn build(tensor: &Tensor, encoding: &Encoding) -> Result<Self> {
         let limit = MemoryLimit::default();
-        CoordinateList::new(tensor, encoding, tensor.element(), limit, &mut ())?.build(&mut ())
+        CoordinateList::new(tensor, encoding, tensor.element(), limit, &mut ())?.into_storage()
     }
 
     /// The encoding, the shape and the size of each level.

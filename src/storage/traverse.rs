@@ -23,7 +23,13 @@ impl Storage {
         let (path, cell) = (vec![0; self.map.depth()], vec![0; pattern.len()]);
         // With no values there is nothing to find, however many empty dense positions there are.
         if O::WATCHING || !self.values.is_empty() {
-            Traversal { storage: self, pattern, path, cell, observer, visit }.descend(0, 0);
+            let running = match (self.map.expr(0), self.map.expr(path.len() - 1)) {
+                (LevelExpr::Diagonal(..) | LevelExpr::Count(_), _) => None,
+                (_, &LevelExpr::Dim(dim)) if !O::WATCHING => Some(dim),
+                _ => None,
+            };
+            Traversal { storage: self, pattern, path, cell, running, observer, visit }
+                .descend(0, 0);
         }
         Ok(())
     }
@@ -144,6 +150,8 @@ struct Traversal<'a, O, V> {
     pattern: &'a [Option<u64>],
     path: Vec<u64>,
     cell: Vec<u64>,
+    /// The dimension that the last level holds as it is, unless every move has to be reported.
+    running: Option<usize>,
     observer: &'a mut O,
     visit: V,
 }
@@ -154,6 +162,9 @@ impl<O: Observer, V: FnMut(&[u64], usize, &mut O)> Traversal<'_, O, V> {
         let segment = storage.open(level, parent, self.observer);
         let stored = storage.map.kind(level).has_coordinates();
         let Some(wanted) = self.wanted(level) else {
+            if let Some(dim) = self.running.filter(|_| level + 1 == self.path.len()) {
+                return self.run_along(dim, segment, stored);
+            }
             for position in segment.clone() {
                 let coordinate = if stored {
                     storage.coordinate(level, position)
@@ -179,6 +190,20 @@ impl<O: Observer, V: FnMut(&[u64], usize, &mut O)> Traversal<'_, O, V> {
                 break;
             }
             self.reach(level, position, wanted, false);
+        }
+    }
+
+    /// Visits a segment of the last level, whose cells differ only in `dim`.
+    fn run_along(&mut self, dim: usize, segment: Range<u64>, stored: bool) {
+        let (storage, level) = (self.storage, self.path.len() - 1);
+        self.path[level] = 0;
+        if segment.is_empty() || !storage.map.write_cell(&self.path, &mut self.cell) {
+            return;
+        }
+        let coordinates = &storage.levels[level].coordinates;
+        for slot in segment.clone() {
+            self.cell[dim] = if stored { coordinates.get(slot) } else { slot - segment.start };
+            (self.visit)(&self.cell, slot as usize, self.observer);
         }
     }
 

@@ -71,16 +71,14 @@ impl Chunk {
 /// Values stay exact integers for as long as all are whole, even if written like `1e3`, so that
 /// storing them as `i64` later loses nothing.
 pub(crate) struct ChunkWriter {
-    rank: usize,
-    /// The coordinates of each entry in turn.
-    cells: Vec<u64>,
+    columns: Vec<Column>,
     values: Values,
 }
 
 impl ChunkWriter {
     pub fn with_capacity(rank: usize, entries: usize) -> Self {
-        let values = Values::with_capacity(ElementType::I64, entries);
-        Self { rank, cells: Vec::with_capacity(rank * entries), values }
+        let columns = (0..rank).map(|_| Column::with_capacity(entries, 0)).collect();
+        Self { columns, values: Values::with_capacity(ElementType::I64, entries) }
     }
 
     pub fn len(&self) -> usize {
@@ -88,14 +86,16 @@ impl ChunkWriter {
     }
 
     /// Whether some value so far was not a whole number.
+    #[inline]
     pub fn is_inexact(&self) -> bool {
         self.values.element() != ElementType::I64
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, cell: &[u64], value: Scalar) {
-        // A loop of known small length beats a call to memcpy.
-        cell.iter().for_each(|at| self.cells.push(*at));
+        for (column, at) in self.columns[..cell.len()].iter_mut().zip(cell) {
+            column.push(*at);
+        }
         if ElementType::of(value) == self.values.element() {
             self.values.push(value);
         } else {
@@ -113,16 +113,10 @@ impl ChunkWriter {
         self.values.push_widening(value);
     }
 
-    /// Takes what was gathered and starts afresh.
-    pub fn finish(&mut self) -> Chunk {
-        let column = |dim: usize| {
-            let numbers = self.cells.chunks_exact(self.rank).map(|cell| cell[dim]);
-            Column::collect(numbers.clone(), numbers.fold(0, |all, at| all | at))
-        };
-        let columns = (0..self.rank).map(column).collect();
-        let chunk = Chunk { columns, values: self.values.clone() };
-        self.cells.clear();
-        self.values = Values::new(ElementType::I64);
-        chunk
+    /// What was gathered, with no room to spare.
+    pub fn finish(mut self) -> Chunk {
+        self.columns.iter_mut().for_each(|column| with_slice!(column, |all| all.shrink_to_fit()));
+        self.values.shrink_to_fit();
+        Chunk { columns: self.columns, values: self.values }
     }
 }

@@ -187,7 +187,9 @@ impl TensorWriter {
     pub fn push(&mut self, cell: &[u64], value: Scalar) {
         self.open.push(cell, value);
         if self.open.len() == Chunk::FULL {
-            self.bytes += self.chunks.push_mut(self.open.finish()).bytes();
+            let next = ChunkWriter::with_capacity(cell.len(), Chunk::FULL);
+            let full = std::mem::replace(&mut self.open, next).finish();
+            self.bytes += self.chunks.push_mut(full).bytes();
         }
     }
 

@@ -21,7 +21,9 @@ pub struct Values {
 impl Values {
     pub(crate) fn with_capacity(element: ElementType, len: usize) -> Self {
         let imaginary = Vec::with_capacity(if element.is_complex() { len } else { 0 });
-        Self { element, words: Vec::with_capacity(len), imaginary }
+        let mut words = Vec::with_capacity(len);
+        crate::parallel::map_pages(&mut words);
+        Self { element, words, imaginary }
     }
 
     pub(crate) fn new(element: ElementType) -> Self {
@@ -39,11 +41,13 @@ impl Values {
     }
 
     /// The type of every value.
+    #[inline]
     pub fn element(&self) -> ElementType {
         self.element
     }
 
     /// The number of values.
+    #[inline]
     pub fn len(&self) -> usize {
         self.words.len()
     }
@@ -108,7 +112,9 @@ impl Values {
         }
         let element = self.element.join(ElementType::of(value));
         if element != self.element {
+            let room = self.words.capacity() - self.len();
             *self = self.cast(element).expect("a wider type holds every value");
+            self.parts().for_each(|part| part.reserve_exact(room));
         }
         self.push(element.hold(value).expect("a wider type holds every value"));
     }
@@ -129,6 +135,10 @@ impl Values {
         self.parts().for_each(|part| part.resize(len, 0));
     }
 
+    pub(super) fn shrink_to_fit(&mut self) {
+        self.parts().for_each(Vec::shrink_to_fit);
+    }
+
     /// Puts zeros in `slots`, moving what was there and after it to the right.
     pub(crate) fn insert_zeros(&mut self, slots: Range<usize>) {
         for part in self.parts() {
@@ -140,6 +150,15 @@ impl Values {
     pub(crate) fn extend_from(&mut self, other: &Self, slots: Range<usize>) {
         for (part, more) in self.parts().zip([&other.words, &other.imaginary]) {
             part.extend_from_slice(&more[slots.clone()]);
+        }
+    }
+
+    /// Copies one value from another array of the same type.
+    #[inline]
+    pub(crate) fn copy(&mut self, slot: usize, other: &Self, from: usize) {
+        self.words[slot] = other.words[from];
+        if let Some(imaginary) = other.imaginary.get(from) {
+            self.imaginary[slot] = *imaginary;
         }
     }
 

@@ -73,9 +73,9 @@ fn formats_beyond_our_levels_have_the_sizes_of_their_arrays() {
     assert_eq!(parts("CSR of one triangle"), Some([5, 3, 3 * 8]));
     assert_eq!(parts("2:4, packed"), Some([0, 2, 8 * 8]));
     assert_eq!(parts("JDS"), Some([3, 5 + 4, 5 * 8]));
-    assert_eq!(parts("HYB"), Some([0, 2 * 5, 5 * 8]));
+    assert_eq!(parts("HYB"), Some([0, 4 + 2 * 2, (4 + 2) * 8]));
     assert_eq!(parts("Sliced ELL 32"), Some([2, 64, 64 * 8]));
-    assert_eq!(parts("Blocked ELL 2×2"), Some([0, 4, 16 * 8]));
+    assert_eq!(parts("Blocked ELL 4×4"), Some([0, 1, 16 * 8]));
 }
 
 #[test]

@@ -4,13 +4,20 @@ use std::io::Write;
 use std::rc::Rc;
 
 use serde::Serialize;
+use sparsescope::Shape;
 use sparsescope::advisor::{Advisor, Candidate};
 use sparsescope::words::{brief, bytes, join, plain};
-use sparsescope::{Encoding, Shape};
 
 use crate::args::Advise;
 use crate::input::progress;
 use crate::output::{Outcome, Output};
+
+const HEADING: [&str; 10] = [
+    "format", "bytes", "pointers", "indices", "values", "padding", "MLIR", "scan", "look up", "why",
+];
+const READS: &str =
+    "Scan is the array reads for one slice along each dimension, and look up those for one entry.";
+const KINDS: &str = "In a name, d is a dense level, c a compressed one and coo a part of COO.";
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -52,64 +59,44 @@ pub fn run(args: &Advise, output: &mut Output) -> Outcome {
     }
 
     output.notes(&notes);
-    let row = |it: &Candidate| {
-        let built = if it.encoding.is_none() {
-            "cost only"
-        } else if it.mlir {
-            "yes"
-        } else {
-            "no"
-        };
-        let [positions, coordinates, values] = it.parts.map(bytes);
-        let reads = [
-            join(it.scan_reads.iter().map(|reads| brief(*reads)), " / "),
-            join(it.lookup_reads.map(brief), ""),
-        ];
-        [
-            [
-                it.name.clone(),
-                bytes(it.bytes),
-                positions,
-                coordinates,
-                values,
-                brief(it.padding as f64),
-                built.to_owned(),
-            ]
-            .as_slice(),
-            &reads,
-            &[plain(&it.why)],
-        ]
-        .concat()
-    };
-    let heading = [
-        "format", "bytes", "pointers", "indices", "values", "padding", "MLIR", "scan", "look up",
-        "why",
-    ]
-    .map(String::from)
-    .to_vec();
-    let rows: Vec<Vec<String>> = [heading]
-        .into_iter()
-        .chain(advice.candidates.iter().chain(&advice.others).map(row))
-        .collect();
-    let width =
-        |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
-    for row in &rows {
-        let cell = |(column, text): (usize, &String)| {
-            if (1..9).contains(&column) {
-                format!("{text:>0$}", width(column))
-            } else {
-                format!("{text:0$}", width(column))
-            }
-        };
-        writeln!(output.stdout, "{}", join(row.iter().enumerate().map(cell), "  ").trim_end())?;
+    let rows = advice.candidates.iter().chain(&advice.others).map(row);
+    let rows: Vec<_> = [HEADING.map(String::from)].into_iter().chain(rows).collect();
+    let widths: [usize; HEADING.len()] = std::array::from_fn(|column| {
+        rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0)
+    });
+    for [name, figures @ .., why] in &rows {
+        let figures = figures.iter().zip(&widths[1..]).map(|(it, width)| format!("{it:>width$}"));
+        writeln!(output.stdout, "{name:0$}  {1}  {why}", widths[0], join(figures, "  "))?;
     }
-    let best = advice
-        .candidates
-        .iter()
-        .find(|candidate| candidate.mlir)
-        .and_then(|best| best.encoding.as_ref());
-    Ok(best
-        .map(Encoding::to_string)
-        .into_iter()
-        .try_for_each(|best| writeln!(output.stdout, "\nThe smallest that MLIR builds:\n{best}"))?)
+    writeln!(output.stdout, "\n{READS}")?;
+    if advice.candidates.iter().any(|it| it.name.contains(":d") || it.name.contains(":c")) {
+        writeln!(output.stdout, "{KINDS}")?;
+    }
+    if let Some(best) =
+        advice.candidates.iter().find(|it| it.mlir).and_then(|it| it.encoding.as_ref())
+    {
+        writeln!(output.stdout, "\nThe smallest that MLIR builds:\n{best}")?;
+    }
+    Ok(())
+}
+
+fn row(it: &Candidate) -> [String; HEADING.len()] {
+    let [positions, coordinates, values] = it.parts.map(bytes);
+    let built = match (&it.encoding, it.mlir) {
+        (None, _) => "cost only",
+        (_, true) => "yes",
+        (_, false) => "no",
+    };
+    [
+        it.name.clone(),
+        bytes(it.bytes),
+        positions,
+        coordinates,
+        values,
+        brief(it.padding as f64),
+        built.to_owned(),
+        join(it.scan_reads.iter().copied().map(brief), " / "),
+        it.lookup_reads.map(brief).unwrap_or_default(),
+        plain(&it.why),
+    ]
 }

@@ -21,6 +21,10 @@ use clap::Parser;
 use self::args::{Cli, Command};
 use self::output::{Failure, Output};
 
+/// It asks for huge pages and keeps what is freed, which saves most page faults on a big file.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let cli = Cli::parse();
     let mut output = Output { stdout: BufWriter::new(std::io::stdout().lock()), json: cli.json };

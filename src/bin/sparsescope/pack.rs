@@ -22,8 +22,10 @@ pub fn run(args: &Pack, output: &mut Output) -> Outcome {
         args.stored.input.max_memory,
         &mut (),
     )?;
-    let (cost, storage) = (list.cost(), list.build(&mut ())?);
+    // The arrays can have the memory of the entries.
+    drop(loaded.tensor);
     loaded.notes.extend(list.notes());
+    let (cost, storage) = (list.cost(), list.into_storage()?);
 
     if output.json {
         let arrays = (!args.summary).then(|| Slots::of(&storage));

@@ -26,6 +26,25 @@ pub struct Compressed<const SLOTS: u64> {
     pub bias: u64,
 }
 
+impl<const SLOTS: u64> Compressed<SLOTS> {
+    /// Gives `end` to each of the first `parents` parents whose segment has no end yet.
+    #[inline]
+    fn end_segments(
+        &self,
+        arrays: &mut LevelArrays,
+        parents: u64,
+        end: u64,
+        observer: &mut impl Observer,
+    ) {
+        let slots = arrays.positions.len()..SLOTS * parents + 1;
+        if !slots.is_empty() {
+            arrays.positions.fill_to(slots.end, end);
+            let parents = (slots.start - 1) / SLOTS..parents;
+            observer.see(|| Event::Closed { level: arrays.level, parents, slots, end });
+        }
+    }
+}
+
 impl<const SLOTS: u64> Format for Compressed<SLOTS> {
     fn count(&self, _parents: u128, occupied: u128) -> u128 {
         occupied
@@ -56,30 +75,34 @@ impl<const SLOTS: u64> Format for Compressed<SLOTS> {
     }
 
     fn append(&self, arrays: &mut LevelArrays, run: Run, observer: &mut impl Observer) -> Fit {
-        let (level, mut len) = (arrays.level, arrays.coordinates.len());
-        for ((position, &coordinate), split) in
-            run.positions.iter_mut().zip(run.coordinates).zip(run.splits)
-        {
-            if usize::from(*split) <= level {
-                self.close(arrays, *position, observer)?;
-                arrays.coordinates.push(coordinate);
-                observer.see(|| Event::Appended { level, position: len, coordinate });
-                len += 1;
+        let (level, start) = (arrays.level, arrays.coordinates.len());
+        let is_new = |split: &u8| usize::from(*split) <= level;
+        let (mut len, mut closed) = (start, (arrays.positions.len() - 1) / SLOTS);
+        for (position, split) in run.positions.iter_mut().zip(run.splits) {
+            if *position > closed {
+                closed = *position;
+                self.end_segments(arrays, closed, len, observer);
             }
+            len += u64::from(is_new(split));
             *position = len - 1;
+        }
+        let (all, largest) =
+            (run.coordinates.iter().copied(), run.coordinates.iter().fold(0, |any, at| any | at));
+        if len - start == all.len() as u64 {
+            arrays.coordinates.extend(all, largest);
+        } else {
+            let new = all.zip(run.splits).filter(|(_, split)| is_new(split));
+            arrays.coordinates.extend(new.map(|(coordinate, _)| coordinate), largest);
+        }
+        for position in start..len {
+            let coordinate = || arrays.coordinates.get(position);
+            observer.see(|| Event::Appended { level, position, coordinate: coordinate() });
         }
         Ok(())
     }
 
-    #[inline]
     fn close(&self, arrays: &mut LevelArrays, parents: u64, observer: &mut impl Observer) -> Fit {
-        let slots = arrays.positions.len()..SLOTS * parents + 1;
-        if !slots.is_empty() {
-            let end = arrays.coordinates.len();
-            arrays.positions.fill_to(slots.end, end);
-            let parents = (slots.start - 1) / SLOTS..parents;
-            observer.see(|| Event::Closed { level: arrays.level, parents, slots, end });
-        }
+        self.end_segments(arrays, parents, arrays.coordinates.len(), observer);
         Ok(())
     }
 
