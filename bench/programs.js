@@ -8,18 +8,19 @@ const MLIR_OPT = process.env.MLIR_OPT ?? "/usr/lib/llvm-22/bin/mlir-opt";
 const ANALYSIS = "--one-shot-bufferize=bufferize-function-boundaries test-analysis-only";
 
 /**
- * A function of about `ops` ops, which fills one window of a tensor after another.
- * @type {(ops: number) => string}
+ * A function of 50 ops, which fills one window of a tensor after another.
+ * @type {(name: string) => string}
  */
-function program(ops) {
-  const [whole, part, rounds] = ["tensor<8xf32>", "tensor<4xf32>", Math.round((ops - 1) / 3)];
+function program(name) {
+  const [whole, part, rounds] = ["tensor<8xf32>", "tensor<4xf32>", 16];
   const round = (/** @type {unknown} */ _, /** @type {number} */ n) => {
     const window = `%t${n}[${n % 5}] [4] [1]`;
     return `  %s${n} = tensor.extract_slice ${window} : ${whole} to ${part}
   %f${n} = linalg.fill ins(%x : f32) outs(%s${n} : ${part}) -> ${part}
   %t${n + 1} = tensor.insert_slice %f${n} into ${window} : ${part} into ${whole}\n`;
   };
-  return `func.func @windows(%t0: ${whole}, %x: f32) -> ${whole} {
+  return `func.func @${name}(%t0: ${whole}) -> ${whole} {
+  %x = arith.constant 1.5 : f32
 ${Array.from({ length: rounds }, round).join("")}  return %t${rounds} : ${whole}\n}\n`;
 }
 
@@ -38,9 +39,9 @@ async function keystroke(area, offset) {
 
 export async function programs() {
   const row = table("Programs", ["Job", "Ours", "mlir-opt"]);
-  await row(["`check` on 500 ops"], async () => {
+  await row(["`check` on 500 ops, in ten functions"], async () => {
     const file = scratch("windows.mlir");
-    writeFileSync(file, program(500));
+    writeFileSync(file, Array.from({ length: 10 }, (_, n) => program(`windows${n}`)).join(""));
     const ours = await processSeconds(COMMAND, "check", file);
     return [ms(ours), versus(await processSeconds(MLIR_OPT, ANALYSIS, file), ours)];
   });
@@ -49,7 +50,7 @@ export async function programs() {
     withPage(async (page) => {
       await page.getByRole("tab", { name: "Slices & buffers" }).click();
       const editor = page.getByRole("textbox", { name: "Program", exact: true });
-      await editor.fill(program(50));
+      await editor.fill(program("windows"));
       return [ms(await median(15, (run) => editor.evaluate(keystroke, (run + 1) % 5)))];
     }),
   );

@@ -22,6 +22,7 @@ export const settings = {
 export const run = (program, ...args) =>
   execFileSync(program, args, {
     encoding: "utf8",
+    timeout: settings.quick ? 60_000 : 600_000,
     maxBuffer: 2 ** 30,
     stdio: ["ignore", "pipe", "pipe"],
   });
