@@ -111,7 +111,9 @@ mod tests {
                 3 => {
                     format!("{}.{}e15", rng.u8(5..9), 10 * rng.u64(..10u64.pow(15)) + rng.u64(4..7))
                 }
-                _ => (0..rng.u8(1..12)).flat_map(|_| rng.choice("00159..-+e".chars())).collect(),
+                _ => (0..rng.u8(1..12))
+                    .flat_map(|_| rng.choice(*b"00159..-+e").map(char::from))
+                    .collect(),
             };
             let found = super::real(format!("{token:80}").as_bytes(), 0);
             let wanted = token.parse().ok().map(|real: f64| (real.to_bits(), token.len()));
