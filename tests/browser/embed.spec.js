@@ -36,6 +36,27 @@ test("a walk opens at its step", async ({ host }) => {
   await expect(it.narration).toContainText("3");
 });
 
+test("the options of walks and programs take effect", async ({ host, page }) => {
+  const call = `program="${readFileSync("www/programs/call.mlir", "utf8")}"`;
+  const read = 'program="%v = tensor.extract %t[%i] : tensor<3xi32>"';
+  const cases = [
+    [`${MATRIX} walk="scan" scan="row 2" step="1"`, "scan row 2"],
+    [`${MATRIX} walk="set" from-one cell="3, 3" value="9" step="1"`, "set (3, 3) to 9"],
+    [`${MATRIX} format="coo" interleaved`, "indices[0–1]"],
+    ['tensor="[[1.5, 0]]" type="i8"', "i8 cannot hold"],
+    [`tensor="${mtx(4, 2, [[1, 2, 5]])}"`, "5 in pointers"],
+    [`${call} function="clear"`, "0 allocations"],
+    [`${call} boundaries="false"`, "copies %a"],
+    [`${read} tensor="[8, 0, 9]" bind="%t" inputs="%i=2"`, "%t[2], which is 9"],
+  ];
+  await host(cases.map(([attributes]) => tag(attributes)).join(""));
+  for (const [index, [, text]] of cases.entries()) {
+    const { element } = figure(page, index);
+    await element.scrollIntoViewIfNeeded();
+    await expect(element.locator(".app")).toContainText(text);
+  }
+});
+
 test("a file is read from the page's own folder", async ({ host, modules }) => {
   const files = {
     "a.mtx": mtx(2, 3, [

@@ -164,7 +164,8 @@ test("the policy in the manual is enough", async ({ host, page, site }) => {
 
 for (const theme of ["light", "dark"]) {
   test(`axe finds nothing in ${theme} figures`, async ({ host, page }) => {
-    await host(BOTH.replaceAll("editable", `editable theme="${theme}"`));
+    const scrolling = tag(`program="${"// A line.\n".repeat(20)}${PROGRAM}"`);
+    await host((BOTH + scrolling).replaceAll("<sparse-scope", `$& theme="${theme}"`));
     await startAll(page);
     const { violations } = await new AxeBuilder({ page }).include("sparse-scope").analyze();
     expect(
