@@ -78,12 +78,17 @@ impl Document {
             "program" => {
                 (*snippet, view.tab) = (Rc::new(Snippet::new(dedented(text))), Tab::Slices)
             }
-            "function" => {
-                Rc::make_mut(snippet).function =
-                    Some(format!("@{}", text.trim().trim_start_matches('@')))
+            "function" | "bind" => {
+                let sigil = if name == "bind" { '%' } else { '@' };
+                let named = format!("{sigil}{}", text.trim().trim_start_matches(sigil));
+                if !mentions(&snippet.text, &named) {
+                    return Err(wrong("a name in this program"));
+                }
+                let snippet = Rc::make_mut(snippet);
+                let field = if name == "bind" { &mut snippet.bound } else { &mut snippet.function };
+                *field = Some(named);
             }
             "boundaries" => Rc::make_mut(snippet).boundaries = Some(is_on),
-            "bind" => Rc::make_mut(snippet).bound = Some(text.trim().to_owned()),
             "inputs" => {
                 let input = |pair: &str| {
                     pair.split_once('=')
@@ -137,4 +142,10 @@ fn dedented(text: &str) -> String {
         .map(|line| line.len() - line.trim_start_matches([' ', '\t']).len());
     let indent = indents.min().unwrap_or(0);
     crate::words::join(lines.map(|line| line.get(indent..).unwrap_or_default()), "\n")
+}
+
+/// Whether a program has this name, and not only a longer one. A storage figure has no parser.
+fn mentions(program: &str, name: &str) -> bool {
+    let goes_on = |rest: &str| rest.starts_with(|next: char| next.is_alphanumeric() || next == '_');
+    program.split(name).skip(1).any(|rest| !goes_on(rest))
 }

@@ -152,6 +152,7 @@ for (const [attribute, message] of [
   ['step="0"', "count from 1"],
   ['panels="tensr"', "tensr"],
   ['theme="pink"', "pink"],
+  ['function="nope"', "a name in this program"],
   ['link="#nonsense"', "link"],
   ['src="missing.mtx"', "404"],
 ]) {
