@@ -8,5 +8,10 @@ export default defineConfig({
   timeout: 60_000,
   expect: { timeout: 15_000 },
   reporter: "list",
-  use: { launchOptions, viewport: { width: 1440, height: 900 }, reducedMotion: "reduce" },
+  use: {
+    actionTimeout: 15_000,
+    launchOptions,
+    viewport: { width: 1440, height: 900 },
+    reducedMotion: "reduce",
+  },
 });

@@ -57,9 +57,15 @@ impl Region {
         Self { extent, ..self }.moved(by, shape)
     }
 
-    /// The first cell and the shape of a window that can be walked through: around `cell` if that
-    /// is given, or else in the middle.
+    /// The first cell and the shape of a window that can be walked through: the region itself if
+    /// it is small, or else a part of it around `cell` or its middle.
     pub fn window(self, cell: Option<&[u64]>, shape: &Shape) -> (Vec<u64>, Shape) {
+        let is_small = shape.rank() == 2
+            && self.axes[0] == Some(0)
+            && self.extent.iter().all(|extent| *extent <= 32);
+        if let Some(own) = Shape::new(self.extent).ok().filter(|_| is_small) {
+            return (self.origin.into(), own);
+        }
         let sizes = corner_of(shape);
         let start = |dim: usize| {
             let axis = self.axes.iter().position(|axis| *axis == Some(dim));

@@ -106,9 +106,9 @@ impl Component for App {
                 } else {
                     <Header session={session.clone()} on_keys={session.on(Action::Keys(true))} />
                 }
-                {refusal.map(|error| alert(error, true, dismiss))}
+                {refusal.map(|error| alert(error, true, dismiss)).unwrap_or_default()}
                 <main id="tab" aria-label={tab.title()}>{body}</main>
-                {self.shows_keys.then(|| shortcuts(session.on(Action::Keys(false))))}
+                {self.shows_keys.then(|| shortcuts(session.on(Action::Keys(false)))).unwrap_or_default()}
             </div>
         }
     }

@@ -155,8 +155,8 @@ fn Card(
                 <button class="icon" aria-label={format!("Remove {name}")} onclick={session.on(Action::Edit(Edit::Compared(others)))}>{"×"}</button>
             </div>
             <code class="note">{encoding.spell_map()}</code>
-            {appraisal.cost.as_ref().map(|cost| bar(cost, *most, document.view.naming.names))}
-            {appraisal.error.as_ref().map(|error| alert(error, false, Html::default()))}
+            {appraisal.cost.as_ref().map(|cost| bar(cost, *most, document.view.naming.names)).unwrap_or_default()}
+            {appraisal.error.as_ref().map(|error| alert(error, false, Html::default())).unwrap_or_default()}
             if moment.is_some() {
                 <Drawing label={format!("Arrays of {name}")} {layout} lit={Rc::clone(lit)} {on_point} />
             } else if appraisal.error.is_none() {

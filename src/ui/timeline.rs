@@ -56,7 +56,7 @@ pub fn Timeline(props: &Props) -> Html {
     );
     use_effect_with(
         (step, last, props.sentence.clone()),
-        with!(root => move |(.., sentence): &(_, _, AttrValue)| _ = (announce(&root, step, last, sentence))),
+        with!(root => move |(.., sentence): &(_, _, AttrValue)| _ = announce(&root, step, last, sentence)),
     );
     let go = Callback::from(with!(playing, on_step => move |to: usize| {
         playing.set(false);
@@ -134,7 +134,7 @@ pub fn Timeline(props: &Props) -> Html {
                         {if *playing { "Pause" } else { "Play" }}
                     </button>
                     <button class="next" disabled={last == 0} onclick={go.reform(move |_| (step + 1) % (last + 1))}>{"Next"}</button>
-                    {props.over.map(|over| html!(<button title="Next steps into a loop or a call" disabled={step == last} onclick={go.reform(move |_| over)}>{"Step over"}</button>))}
+                    {props.over.map(|over| html!(<button title="Next steps into a loop or a call" disabled={step == last} onclick={go.reform(move |_| over)}>{"Step over"}</button>)).unwrap_or_default()}
                 </div>
                 <div
                     class="track"

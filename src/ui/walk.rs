@@ -62,7 +62,7 @@ pub fn WalkPanel(Props { session, moment, refusal }: &Props) -> Html {
     let body = html! {
         <>
             <div class="choices">{choices(session, plan)}</div>
-            {refusal.as_ref().map(|error| alert(error, false, Html::default()))}
+            {refusal.as_ref().map(|error| alert(error, false, Html::default())).unwrap_or_default()}
             {listing}
         </>
     };

@@ -1,3 +1,4 @@
+import { readFile } from "node:fs/promises";
 import { test as base, expect } from "@playwright/test";
 import { serve } from "../../scripts/site.js";
 
@@ -69,6 +70,22 @@ export const test = base.extend({
 export function mtx(rows, columns, entries) {
   const lines = entries.map((entry) => entry.join(" ")).join("\n");
   return `%%MatrixMarket matrix coordinate real general\n${rows} ${columns} ${entries.length}\n${lines}\n`;
+}
+
+/** A square matrix with this many entries, in different cells and out of order. */
+export function scattered(side, count) {
+  const cell = (nth) => (nth * 7919) % side ** 2;
+  const entry = (_, nth) => [Math.floor(cell(nth) / side) + 1, (cell(nth) % side) + 1, nth + 1];
+  return mtx(side, side, Array.from({ length: count }, entry));
+}
+
+/** The file that an item of the Export menu gives. */
+export async function exported(page, item) {
+  const [file] = await Promise.all([
+    page.waitForEvent("download"),
+    user(page).pick("Export", item),
+  ]);
+  return readFile(await file.path());
 }
 
 export { expect };

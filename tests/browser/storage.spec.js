@@ -145,3 +145,9 @@ test("nothing overflows a phone's width", async ({ app, page }) => {
     await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
   }
 });
+
+test("an encoding can be typed through its broken states", async ({ app, page }) => {
+  await app.textbox("Encoding").press("Control+a");
+  await page.keyboard.type("(i, j) -> (j : dense, i : compressed)");
+  await expect(app.button("CSC")).toHaveAttribute("aria-pressed", "true");
+});

@@ -74,7 +74,7 @@ pub fn FormatPanel(Props { encoding, element, names, draft, appraisal, send }: &
                 on_input={edit.reform(|(text, _)| Edit::Text(text))}
                 on_leave={send.reform(|_| Action::LeaveText)}
             />
-            {typo.or(failure).map(|error| alert(error, false, remedy(error, *names, &edit)))}
+            {typo.or(failure).map(|error| alert(error, false, remedy(error, *names, &edit))).unwrap_or_default()}
             <details>
                 <summary>{"In 2022's syntax"}</summary>
                 {encoding.in_2022_syntax().map_or_else(
@@ -83,7 +83,7 @@ pub fn FormatPanel(Props { encoding, element, names, draft, appraisal, send }: &
                 )}
             </details>
             if let Some(appraisal) = appraisal {
-                {appraisal.cost.as_ref().map(|cost| footprint(cost, encoding, *names, &on_change))}
+                {appraisal.cost.as_ref().map(|cost| footprint(cost, encoding, *names, &on_change)).unwrap_or_default()}
                 for note in &appraisal.notes {
                     <p class="note departure">{prose(note)}</p>
                 }

@@ -133,7 +133,7 @@ impl<const PROGRAM: bool> Component for Figure<PROGRAM> {
                 </>
             }
         });
-        html!(<div class="app figure"><div>{failure}</div>{body}</div>)
+        html!(<div class="app figure"><div>{failure}</div>{body.unwrap_or_default()}</div>)
     }
 
     fn rendered(&mut self, context: &Context<Self>, _: bool) {

@@ -91,10 +91,7 @@ fn Explorer(ExplorerProps { session, large }: &ExplorerProps) -> Html {
         </div>
     };
     let (origin, sizes) = region.window(cell.as_deref(), shape);
-    let cut = format!(
-        "Cut out {sizes} around {}",
-        if cell.is_some() { "this entry" } else { "the middle" }
-    );
+    let cut = format!("Cut out {sizes} from {}", naming.cell(&origin));
     let entry = html! {
         <>
             <div role="status" data-testid="entry">

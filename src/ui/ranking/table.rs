@@ -2,12 +2,13 @@
 
 use yew::prelude::*;
 
+use crate::Encoding;
 use crate::advisor::{Advice, Candidate};
 use crate::session::{Edit, Tab, View};
 use crate::ui::state::{Action, Session};
 use crate::ui::widgets::{checkbox, prose};
 use crate::ui::{Same, with};
-use crate::words::{brief, bytes, capitalised, grouped};
+use crate::words::{brief, bytes, grouped};
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -80,7 +81,7 @@ pub fn Table(Props { session, advice }: &Props) -> Html {
             html!(<input type="checkbox" aria-label={format!("Pin {}", it.name)} checked={is_pinned} onchange={session.on(Action::Edit(Edit::Compared(compared)))} />)
         });
         html! {
-            <tbody class={is_pinned.then_some("pinned")} data-bytes={it.bytes.to_string()}>
+            <tbody key={it.encoding.as_ref().map_or(it.name.clone(), Encoding::spell_map)} class={is_pinned.then_some("pinned")} data-bytes={it.bytes.to_string()}>
                 <tr>
                     <td>{pin}</td>
                     <th scope="row" title={format!("{} bytes", grouped(it.bytes))}><span class="note">{format!("{}. ", nth + 1)}</span>{name}</th>
@@ -89,7 +90,7 @@ pub fn Table(Props { session, advice }: &Props) -> Html {
                         <td class="number">{cell(column)}</td>
                     }
                 </tr>
-                <tr><td /><td class="note" colspan={(titles.len() + 2).to_string()}>{prose(&capitalised(&format!("{}.", it.why)))}</td></tr>
+                <tr><td /><td class="note" colspan={(titles.len() + 2).to_string()}>{prose(&it.why)}</td></tr>
             </tbody>
         }
     };
@@ -102,11 +103,11 @@ pub fn Table(Props { session, advice }: &Props) -> Html {
                 {checkbox(&format!("Show all {all}"), *shows_all, sets(&shows_all))}
                 <span class="note">{"The last columns count array reads."}</span>
             </div>
-            {advice.cut.as_ref().map(|cut| html!(<p class="note departure">{prose(cut)}</p>))}
+            {advice.cut.as_ref().map(|cut| html!(<p class="note departure">{prose(cut)}</p>)).unwrap_or_default()}
             <div class="rows" role="group" aria-label="Formats" tabindex="0">
                 <table>
                     <thead><tr><th>{"pin"}</th><th>{"format"}</th><th>{"MLIR"}</th>{for titles.iter().enumerate().map(heading)}</tr></thead>
-                    {for rows.iter().map(row)}
+                    <>{for rows.iter().map(row)}</>
                 </table>
             </div>
         </>

@@ -43,7 +43,7 @@ pub fn Share(Props { session }: &Props) -> Html {
             <ExportMenu session={session.clone()} />
             <button onclick={opens(Open::Embed)}>{"Embed"}</button>
             <button class="primary" onclick={opens(Open::Link)}>{"Copy link"}</button>
-            {dialog}
+            {dialog.unwrap_or_default()}
         </div>
     }
 }

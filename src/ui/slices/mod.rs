@@ -90,7 +90,7 @@ pub fn Slices(Props { session, on_state, turn }: &Props) -> Html {
         }),
     );
     let on_drag = with!(step => on_turn.filter_reform(move |(from, to)| dragged(&step, from, to)));
-    let on_drag = Callback::from(move |way| _ = (on_drag.emit(way)));
+    let on_drag = Callback::from(move |way| _ = on_drag.emit(way));
 
     let stale = classes!(error.is_some().then_some("stale"));
     let lane = |class, title, aside: String, drawing: Html| {
@@ -135,7 +135,7 @@ pub fn Slices(Props { session, on_state, turn }: &Props) -> Html {
                     }
                 </div>
             </div>
-            {timeline}
+            {timeline.unwrap_or_default()}
         </>
     }
 }

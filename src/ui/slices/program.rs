@@ -81,7 +81,7 @@ pub fn ProgramPanel(Props { session, run, at, error, on_edit }: &Props) -> Html 
                     <Bufferized run={run.clone()} line={run.line(*at)} on_step={session.send.reform(Action::Step)} />
                 }
             </div>
-            {problem.map(|error| alert(error, false, fix(session, error)))}
+            {problem.map(|error| alert(error, false, fix(session, error))).unwrap_or_default()}
             for note in notes {
                 <p class="note departure">{prose(&crate::words::capitalised(&format!("{note}.")))}</p>
             }

@@ -103,7 +103,7 @@ pub fn SourcePanel(Props { session, task, refusal, tried }: &Props) -> Html {
                 Form::Paste => paste_form(send, html!(<>{close}<button type="button" class="link push" onclick={to_arrays}>{"Raw arrays"}</button></>)),
                 Form::Arrays => html!(<ArraysForm session={session.clone()} {close} />),
                 Form::Random => random_form(send, close),
-            })}
+            }).unwrap_or_default()}
             if let Some(task) = task {
                 <p class="task" role="status">{task}<button class="link" onclick={on(Action::Cancel)}>{"Cancel"}</button></p>
             } else if let Some(error) = refusal {

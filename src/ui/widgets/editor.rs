@@ -45,7 +45,7 @@ pub fn Editor(props: &Props) -> Html {
     let fault = props.fault.clone().map(|fault| visible(text, fault));
     use_effect_with(
         props.bands.first().map(|(span, _)| span.start),
-        with!(root => move |_: &Option<usize>| _ = (reveal(&root))),
+        with!(root => move |_: &Option<usize>| _ = reveal(&root)),
     );
     let (mut start, mut badges) = (0, props.badges.iter().peekable());
     let lines = text.split('\n').map(|line| {
