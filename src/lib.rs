@@ -39,6 +39,8 @@ pub mod program;
 
 pub mod walk;
 
+pub mod course;
+
 pub mod session;
 
 pub mod scene;

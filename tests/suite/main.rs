@@ -3,6 +3,7 @@
 mod advisor;
 mod command;
 mod containers;
+mod course;
 mod documents;
 mod files;
 mod manual;
