@@ -115,8 +115,7 @@ fn dispatch(mut bytes: Bytes, job: Job) -> Result<Loaded> {
         }
         _ => {}
     }
-    let (all, inner) =
-        (&mut Cursor::new(&start).chain(bytes.reader()), Job { depth: job.depth + 1, ..job });
+    let all = &mut Cursor::new(&start).chain(bytes.reader());
     let foreign = [
         (&b"BZh9"[..], "bzip2"),
         (b"\xfd7zXZ", "xz"),
@@ -126,16 +125,17 @@ fn dispatch(mut bytes: Bytes, job: Job) -> Result<Loaded> {
     match () {
         () if start.starts_with(&[0x1f, 0x8b]) => {
             let mut inflated = binary::Capped::new(MultiGzDecoder::new(all), job.limit);
+            let inner = Job { depth: job.depth + 1, ..job };
             let loaded = dispatch(Bytes::Stream(&mut inflated), inner)?;
             // The checksum is at the very end.
             std::io::copy(&mut inflated, &mut std::io::sink()).map_err(unreadable)?;
             Ok(loaded.noting("Decompressed from gzip."))
         }
-        () if start.get(257..262) == Some(b"ustar") => archive::tar(all, inner),
+        () if start.get(257..262) == Some(b"ustar") => archive::tar(all, job),
         () if start.starts_with(b"PK\x03\x04") => {
             let mut whole = Vec::new();
             binary::Capped::new(all, job.limit).read_to_end(&mut whole).map_err(unreadable)?;
-            archive::zip(&mut Cursor::new(whole), inner)
+            archive::zip(&mut Cursor::new(whole), job)
         }
         () if start.starts_with(npy::MAGIC) => npy::read(all, job.limit),
         () if is_safetensors => safetensors::read(Bytes::Stream(all), job),

@@ -99,7 +99,7 @@ proptest! {
         let program = String::from_utf8(written(Export::Mlir, &tensor, None).unwrap()).unwrap();
         prop_assume!(!tensor.is_empty());
         let start = program.find("%entries =").unwrap();
-        let back = read(program[start..program.find("%tensor =").unwrap()].as_bytes(), "").unwrap();
+        let back = read(&program.as_bytes()[start..program.find("%tensor =").unwrap()], "").unwrap();
         prop_assert_eq!(spelled(&back, back.element()), spelled(&tensor, tensor.element()));
     }
 }
