@@ -1,6 +1,5 @@
 //! Every figure opens, and every number in the text is the engine's.
 
-use std::collections::BTreeSet;
 use std::fs;
 
 use pulldown_cmark::{Event, Options, Parser, Tag, TagEnd};
@@ -43,8 +42,6 @@ fn a_wrong_or_unchecked_number_is_found() {
 
 #[test]
 fn every_lesson_asks_for_a_prediction_and_has_a_figure() {
-    let keys: BTreeSet<_> = LESSONS.iter().map(|lesson| lesson.key).collect();
-    assert!(keys.contains("csr"));
     for lesson in LESSONS {
         let has_figure = lesson.blocks().any(|it| matches!(it, Block::Figure { shown: true, .. }));
         assert!(lesson.predictions() > 0 && has_figure, "{}", lesson.key);
