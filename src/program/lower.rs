@@ -33,6 +33,8 @@ impl fmt::Display for Place {
     }
 }
 
+type Ending = std::rc::Rc<dyn Fn(&mut Lowering, &[Arg])>;
+
 pub struct Lowering<'p> {
     pub program: &'p Program,
     pub analysis: &'p Analysis,
@@ -42,7 +44,7 @@ pub struct Lowering<'p> {
     /// The operands of the op that stand for something else.
     replaced: BTreeMap<usize, Place>,
     /// What the terminator of the open region does with its operands.
-    pub ending: Option<std::rc::Rc<dyn Fn(&mut Lowering, &[Arg])>>,
+    pub ending: Option<Ending>,
     /// The types that the function returns.
     pub returned: Vec<Type>,
     pub globals: Vec<Line>,

@@ -17,6 +17,8 @@ from random import Random
 
 from program_cases import ToolError, llvm_root, mlir_opt, nested, run_tool
 
+Shape = tuple[int, ...]
+
 SHAPES = [(4,), (4,), (2,), (2, 2), (2, 4), (4, 2), (4, 4), (8,)]
 LOWER = [
     "--convert-linalg-to-loops",
@@ -346,7 +348,8 @@ class Function:
 
 
 def program(rng):
-    texts, callees = [], []
+    texts = []
+    callees: list[tuple[str, list[Shape], list[Shape]]] = []
     for number in range(rng.randint(0, 2)):
         f = Function(rng, list(callees))
         f.tensors = args = [(f.name(), rng.choice(SHAPES)) for _ in range(rng.randint(1, 2))]

@@ -11,13 +11,18 @@ use sparsescope::{ElementType, Encoding, Error, MemoryLimit, Result};
 
 use crate::args::{Choices, Input, Stored};
 
+/// What errors call a file.
+pub fn name_of(path: &Path) -> String {
+    if path == "-" { "<stdin>".to_owned() } else { path.display().to_string() }
+}
+
 /// Opens a file, or standard input for `-`, and names it in any error of `read`. A terminal is
 /// shown how far the reading has come.
 pub fn with_file<T>(path: &Path, read: impl FnOnce(Bytes) -> Result<T>) -> Result<T> {
-    let name = path.to_string_lossy();
-    if name == "-" {
+    let name = name_of(path);
+    if path == "-" {
         return read(Bytes::Stream(&mut std::io::stdin().lock()))
-            .map_err(|error| error.within("<stdin>"));
+            .map_err(|error| error.within(&name));
     }
     let cannot_open = |error| Error::new(format!("cannot open {name}: {error}"));
     let file = File::open(path).map_err(cannot_open)?;

@@ -10,7 +10,7 @@ use sparsescope::words::{count, join, plain};
 use sparsescope::{Error, MemoryLimit, Result, io};
 
 use crate::args::{Check, Run, Source};
-use crate::input::{load, with_file};
+use crate::input::{load, name_of, with_file};
 use crate::output::{Outcome, Output};
 
 pub fn check(args: &Check, output: &mut Output) -> Outcome {
@@ -87,7 +87,7 @@ pub fn run(args: &Run, output: &mut Output) -> Outcome {
     );
     run.fault
         .clone()
-        .map_or(Ok(()), |fault| Err(fault.within(&args.source.file.to_string_lossy())))?;
+        .map_or(Ok(()), |fault| Err(fault.within(&name_of(&args.source.file))))?;
     if let Some((name, _)) =
         args.inputs.iter().find(|(name, _)| !run.inputs.iter().any(|input| input.name == *name))
     {

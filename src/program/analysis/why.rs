@@ -9,6 +9,9 @@ use crate::program::ir::{OpId, Program, Role};
 pub fn in_place(program: &Program, used: &Use) -> String {
     let name = program.name(used.value);
     match (used.writes, used.aliases.first()) {
+        (true, _) if program.ops[used.op].role == Role::Return => {
+            format!("The caller gets the buffer of {name}, and may write to it.")
+        }
         (true, _) => format!(
             "Nothing needs the old contents of {name} afterwards, so its buffer may be written."
         ),

@@ -413,7 +413,7 @@ pub fn concat(r: &mut Reader) -> Result<Meaning> {
     let dim = stated
         .and_then(|mut all| all.pop())
         .or(r.attribute("dimension", |r| r.unsigned("a dimension"))?);
-    let (&[ref to], Some(dim), false) =
+    let ([to], Some(dim), false) =
         (&results[..], dim.map(|dim| dim as usize), args.is_empty())
     else {
         return Err(r.error(r.head(), "this op needs a dimension, operands and one result"));

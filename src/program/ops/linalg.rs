@@ -399,6 +399,9 @@ impl Nest {
         match (m.op().results.is_empty(), self.reads[self.inputs..].contains(&true)) {
             (true, _) => format!("{what}."),
             (false, true) => format!("{what}, starting from the contents of {}.", names(outs)),
+            _ if outs.iter().all(|out| ins.iter().any(|arg| m.name(*arg) == m.name(*out))) => {
+                format!("{what}. {} is its destination too.", names(outs))
+            }
             (false, false) => format!("{what}. {} gives only its shape and a buffer.", names(outs)),
         }
     }
