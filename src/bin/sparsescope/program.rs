@@ -85,9 +85,7 @@ pub fn run(args: &Run, output: &mut Output) -> Outcome {
         Surroundings { tensor, ..Surroundings::default() },
         true,
     );
-    run.fault
-        .clone()
-        .map_or(Ok(()), |fault| Err(fault.within(&name_of(&args.source.file))))?;
+    run.fault.clone().map_or(Ok(()), |fault| Err(fault.within(&name_of(&args.source.file))))?;
     if let Some((name, _)) =
         args.inputs.iter().find(|(name, _)| !run.inputs.iter().any(|input| input.name == *name))
     {

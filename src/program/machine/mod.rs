@@ -7,6 +7,7 @@ mod data;
 mod memory;
 mod sparse;
 mod step;
+mod strip;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
@@ -15,7 +16,8 @@ pub use self::arguments::{Budget, Input, Setup};
 pub use self::data::{Datum, Grid, spell};
 pub use self::memory::{Cell, Content, Memory, Source, Tally, View, cells, point, points};
 pub use self::sparse::{Sparse, nonzeros};
-pub use self::step::{Card, Mark, Remark, Step, Stop, Strip};
+pub use self::step::{Card, Remark, Step, Stop};
+pub use self::strip::{Mark, Strip};
 use super::analysis::Analysis;
 use super::ir::{Arg, BlockId, Op, OpId, Program, Role, ValueId};
 use crate::error::Error;

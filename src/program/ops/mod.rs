@@ -2,18 +2,25 @@
 //! effects for the analysis, and returns how it runs and how it is written on buffers.
 
 mod arith;
+mod assemble;
 mod bufferization;
+mod concat;
 mod create;
 mod element;
+mod forall;
 mod func;
+mod generate;
 mod linalg;
 mod memref;
+mod nest;
 mod opaque;
 mod payload;
+mod region;
 mod reshape;
 mod scalars;
 mod scf;
 mod slice;
+mod slice_rules;
 mod sparse;
 mod sparse_slice;
 mod vector;
@@ -49,9 +56,9 @@ pub(super) fn parser(name: &str) -> Option<Parse> {
         "tensor.empty" | "bufferization.alloc_tensor" => create::empty,
         "tensor.from_elements" => create::from_elements,
         "tensor.splat" => create::splat,
-        "tensor.generate" => create::generate,
-        "tensor.pad" => create::pad,
-        "tensor.concat" | "sparse_tensor.concatenate" => create::concat,
+        "tensor.generate" => generate::generate,
+        "tensor.pad" => generate::pad,
+        "tensor.concat" | "sparse_tensor.concatenate" => concat::concat,
         "tensor.extract" | "memref.load" => element::load,
         "tensor.insert" | "sparse_tensor.insert" | "memref.store" => element::store,
         "tensor.dim" | "memref.dim" | "tensor.rank" | "memref.rank" => element::dim,
@@ -85,18 +92,18 @@ pub(super) fn parser(name: &str) -> Option<Parse> {
         "sparse_tensor.number_of_entries" | "sparse_tensor.print" => sparse::describe,
         "sparse_tensor.lex_insert" => sparse::lex_insert,
         "sparse_tensor.load" => sparse::load,
-        "sparse_tensor.assemble" => sparse::assemble,
-        "sparse_tensor.disassemble" => sparse::disassemble,
+        "sparse_tensor.assemble" => assemble::assemble,
+        "sparse_tensor.disassemble" => assemble::disassemble,
 
         "vector.transfer_read" | "vector.transfer_write" => vector::transfer,
         "vector.print" => vector::print,
         "linalg.index" => linalg::index,
         "scf.for" => scf::for_loop,
         "scf.while" => scf::while_loop,
-        "scf.forall" => scf::forall,
-        "scf.forall.in_parallel" => scf::in_parallel,
+        "scf.forall" => forall::forall,
+        "scf.forall.in_parallel" => forall::in_parallel,
         "scf.if" | "scf.execute_region" | "scf.index_switch" => scf::choice,
-        "scf.yield" | "scf.condition" | "linalg.yield" | "tensor.yield" => scf::terminator,
+        "scf.yield" | "scf.condition" | "linalg.yield" | "tensor.yield" => region::terminator,
         "func.call" => func::call,
         "func.return" => func::return_,
         _ if payload::is_known(name) => linalg::structured,
