@@ -63,6 +63,15 @@ fn the_sizes_of_the_result_get_a_fix_that_works() {
     assert_eq!(wrong, text("[2, 3]"));
 }
 
+/// So the property below does tell good decisions from bad.
+#[test]
+fn a_wrong_decision_changes_the_results() {
+    let text = r#"%r = tensor.insert %x into %t[%i]
+        {__inplace_operands_attr__ = ["none", "true", "none"]} : tensor<2xi32>
+        return %t : tensor<2xi32>"#;
+    assert_ne!(results(text, false), results(text, true));
+}
+
 #[test]
 fn every_knob_of_an_example_turns_and_leaves_the_text_valid() {
     let mut turns = 0;

@@ -1,7 +1,7 @@
 //! The memref ops that lowering writes: allocations, copies, casts, sizes and subviews.
 
 use super::{Lowering, Place};
-use crate::program::types::{Kind, Size, Type};
+use crate::program::types::{Kind, Size, Type, plus};
 use crate::words::join;
 
 impl Lowering<'_> {
@@ -75,7 +75,7 @@ impl Lowering<'_> {
     }
 
     pub fn sum(&mut self, a: String, b: String) -> String {
-        match super::types::plus(a.parse().ok(), b.parse().ok()) {
+        match plus(a.parse().ok(), b.parse().ok()) {
             Some(sum) => sum.to_string(),
             None if a == "0" || b == "0" => {
                 if a == "0" {

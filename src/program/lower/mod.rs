@@ -10,7 +10,7 @@ use std::ops::Range;
 
 use super::analysis::Analysis;
 use super::ir::{Arg, BlockId, Index, Op, OpId, Program, Role, ValueId};
-use super::types::{Kind, Size, Type};
+use super::types::Type;
 use crate::words::join;
 
 /// One line of the bufferized program.

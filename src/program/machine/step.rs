@@ -1,14 +1,10 @@
 //! One step of a run, as data for the two lanes: the tensors, and the memory beneath them.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::memory::Contents;
-use super::{Cell, Content, Datum, Grid, Machine, Source, Strip, Tally, View, cells, points};
-use crate::program::ir::{Arg, OpId, Role, ValueId};
-use crate::program::types::Kind;
-use crate::storage::{Array, Storage};
+use super::{Cell, Content, Datum, Grid, Machine, Strip, Tally, View, cells, points};
+use crate::program::ir::{OpId, Role, ValueId};
 use crate::tensor::Slice;
 use crate::words::{count, join};
 

@@ -1,15 +1,13 @@
 //! The lower lane of a step: the buffers that matter, slot by slot.
 
 use super::memory::Contents;
-use super::{Cell, Content, Datum, Grid, Machine, Remark, Source, Tally, View, cells, points};
-use crate::program::ir::{Arg, OpId, Role, ValueId};
+use super::{Cell, Datum, Machine, Remark, Source, View};
+use crate::program::ir::{Arg, ValueId};
 use crate::program::types::Kind;
 use crate::storage::{Array, Storage};
-use crate::tensor::Slice;
-use crate::words::{count, join};
+use crate::words::join;
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
-use std::rc::Rc;
 
 /// A buffer in the lower lane.
 #[derive(Clone, Debug, Default, PartialEq)]

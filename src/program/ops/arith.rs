@@ -74,6 +74,13 @@ pub fn select(r: &mut Reader) -> Result<Meaning> {
     } else if types[0].is_tensor() {
         return r.give_up();
     }
+    require!(
+        r,
+        types[0].kind == Kind::Scalar
+            || (types[0].kind, &types[0].sizes) == (types[1].kind, &types[1].sizes),
+        types[0].span.clone(),
+        "the condition must be an `i1`, or a vector of the result's shape"
+    );
     types.push(types[1].clone());
     r.all_typed(&args, &types, |nth| if nth > 0 { Effect::VIEW } else { Effect::NONE })?;
     r.result(&types[1]);

@@ -1,18 +1,15 @@
 //! A sparse tensor made from its arrays, and taken apart into them.
 
 use super::sparse::{encoding, sparse, sparse_type};
-use crate::encoding::{Encoding, LevelMap, Preset};
+use crate::encoding::{Encoding, LevelMap};
 use crate::error::Result;
-use crate::program::ir::{Arg, Effect, Index, Meaning};
-use crate::program::machine::{
-    Cell, Content, Datum, Flow, Halt, Machine, Remark, Source, Sparse, View,
-};
-use crate::program::read::{Reader, Usually, require};
+use crate::program::ir::{Effect, Meaning};
+use crate::program::machine::{Cell, Content, Datum, Halt, Remark, Source, Sparse};
+use crate::program::read::{Reader, require};
 use crate::program::types::{Kind, Type};
-use crate::storage::{Array, RawArrays, Storage};
+use crate::storage::{Array, RawArrays};
 use crate::tensor::{Scalar, Shape};
-use crate::words::{count, tuple};
-use std::rc::Rc;
+use crate::words::count;
 
 /// The arrays behind each operand of `assemble`, where COO's coordinates are the columns of one.
 fn packed(encoding: &Encoding) -> Vec<Vec<Array>> {

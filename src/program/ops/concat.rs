@@ -1,17 +1,13 @@
 //! Tensors joined along one dimension, dense or sparse.
 
 use crate::error::Result;
-use crate::program::ir::{Arg, BlockId, Effect, Index, Meaning};
-use crate::program::lower::{Line, Lowering, Place, one_line};
-use crate::program::machine::{
-    Cell, Content, Datum, Flow, Halt, Machine, Remark, Source, View, cells, points, spell,
-};
-use crate::program::read::{Reader, Usually, require};
-use crate::program::types::{Kind, Type, plus};
-use crate::syntax::{Cursor, Elements, TypedNumber};
-use crate::tensor::{Entry, Scalar, Slice};
-use crate::words::{bytes, count, join};
-use std::rc::Rc;
+use crate::program::ir::{Arg, Effect, Meaning};
+use crate::program::lower::Place;
+use crate::program::machine::{Flow, Halt, Machine, spell};
+use crate::program::read::{Reader, require};
+use crate::program::types::{Kind, plus};
+use crate::tensor::{Entry, Slice};
+use crate::words::join;
 
 /// `tensor.concat` and `sparse_tensor.concatenate`.
 pub fn concat(r: &mut Reader) -> Result<Meaning> {

@@ -3,16 +3,14 @@
 use std::rc::Rc;
 
 use crate::error::Result;
-use crate::program::ir::{Arg, BlockId, Effect, Index, Meaning};
-use crate::program::lower::{Line, Lowering, Place, one_line};
-use crate::program::machine::{
-    Cell, Content, Datum, Flow, Halt, Machine, Remark, Source, View, cells, points, spell,
-};
+use crate::program::ir::{Arg, Effect, Meaning};
+use crate::program::lower::{Line, Lowering, one_line};
+use crate::program::machine::{Cell, Content, Datum, Flow, Machine, Source, cells, points};
 use crate::program::read::{Reader, Usually, require};
-use crate::program::types::{Kind, Type, plus};
+use crate::program::types::{Kind, Type};
 use crate::syntax::{Cursor, Elements, TypedNumber};
-use crate::tensor::{Entry, Scalar, Slice};
-use crate::words::{bytes, count, join};
+use crate::tensor::Scalar;
+use crate::words::{bytes, count};
 
 pub fn constant(r: &mut Reader) -> Result<Meaning> {
     r.dictionary()?;

@@ -2,13 +2,10 @@
 
 use super::region::{body, carried, finish, tell_iteration};
 use crate::error::Result;
-use crate::program::ir::{Alias, Arg, BlockId, Effect, Index, Meaning, Reads, Role, ValueId};
-use crate::program::lower::{Lowering, Place};
-use crate::program::machine::{Datum, Flow, Halt, Machine, Remark, points};
+use crate::program::ir::{BlockId, Index, Meaning, ValueId};
+use crate::program::machine::{Datum, Flow, Halt, Machine, points};
 use crate::program::read::{Reader, Usually, require};
-use crate::program::types::{Kind, Type};
-use crate::words::{join, tuple};
-use std::ops::Range;
+use crate::program::types::Type;
 
 pub fn forall(r: &mut Reader) -> Result<Meaning> {
     let variables =

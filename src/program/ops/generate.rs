@@ -3,16 +3,12 @@
 use super::create::{check_dynamic, names};
 use crate::error::Result;
 use crate::program::ir::{Arg, BlockId, Effect, Index, Meaning};
-use crate::program::lower::{Line, Lowering, Place, one_line};
-use crate::program::machine::{
-    Cell, Content, Datum, Flow, Halt, Machine, Remark, Source, View, cells, points, spell,
-};
+use crate::program::lower::{Lowering, Place};
+use crate::program::machine::{Cell, Datum, Flow, Machine, Remark, View, points};
 use crate::program::read::{Reader, Usually, require};
 use crate::program::types::{Kind, Type, plus};
-use crate::syntax::{Cursor, Elements, TypedNumber};
-use crate::tensor::{Entry, Scalar, Slice};
+use crate::tensor::Slice;
 use crate::words::{bytes, count, join};
-use std::rc::Rc;
 
 pub fn generate(r: &mut Reader) -> Result<Meaning> {
     let dynamic = r.operands()?;

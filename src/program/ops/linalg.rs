@@ -8,12 +8,11 @@ use super::payload::{self, Payload};
 use super::scalars;
 use crate::error::Result;
 use crate::program::ir::{Arg, BlockId, Effect, Insertion, Meaning, Reads};
-use crate::program::lower::{Lowering, one_line};
-use crate::program::machine::{Cell, Datum, Flow, Halt, Machine, Remark, View, cells, nonzeros};
+use crate::program::machine::Halt;
 use crate::program::read::{Reader, require};
-use crate::program::types::{Element, Kind, Type};
+use crate::program::types::{Kind, Type};
 use crate::syntax::AffineExpr;
-use crate::words::{count, grouped, join};
+use crate::words::count;
 
 pub fn structured(r: &mut Reader) -> Result<Meaning> {
     let name = r.op().name["linalg.".len()..].to_owned();

@@ -1,15 +1,12 @@
 //! A linalg op as a nest of loops: how it runs, and how it is written on buffers.
 
-use super::payload::{self, Payload};
-use super::scalars;
-use crate::error::Result;
-use crate::program::ir::{Arg, BlockId, Effect, Insertion, Meaning, Reads};
+use super::payload::Payload;
+use crate::program::ir::{Arg, BlockId};
 use crate::program::lower::{Lowering, one_line};
 use crate::program::machine::{Cell, Datum, Flow, Halt, Machine, Remark, View, cells, nonzeros};
-use crate::program::read::{Reader, require};
-use crate::program::types::{Element, Kind, Type};
+use crate::program::types::{Element, Kind};
 use crate::syntax::AffineExpr;
-use crate::words::{count, grouped, join};
+use crate::words::{grouped, join};
 use std::rc::Rc;
 
 pub struct Nest {

@@ -1,10 +1,10 @@
 //! What loops and branches share: the values that go into a region, and those that it passes on.
 
 use crate::error::Result;
-use crate::program::ir::{Alias, Arg, BlockId, Effect, Index, Meaning, Reads, Role, ValueId};
+use crate::program::ir::{Alias, Arg, BlockId, Effect, Meaning, Role, ValueId};
 use crate::program::lower::{Lowering, Place};
-use crate::program::machine::{Datum, Flow, Halt, Machine, Remark, points};
-use crate::program::read::{Reader, Usually, require};
+use crate::program::machine::{Datum, Flow, Halt, Machine, Remark};
+use crate::program::read::{Reader, require};
 use crate::program::types::{Kind, Type};
 use crate::words::{join, tuple};
 use std::ops::Range;

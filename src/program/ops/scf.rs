@@ -1,15 +1,13 @@
 //! Sequential loops, and branches.
 
-use std::ops::Range;
-
 use super::region::{
     assignments, bind_results, body, carried, check_passed, finish, is_passed_on, lower_carried,
     lower_region, passed, run_region, tell_iteration,
 };
 use crate::error::Result;
-use crate::program::ir::{Alias, Arg, BlockId, Effect, Index, Meaning, Reads, Role, ValueId};
-use crate::program::lower::{Lowering, Place};
-use crate::program::machine::{Datum, Flow, Halt, Machine, Remark, points};
+use crate::program::ir::{Alias, BlockId, Effect, Meaning, Reads, Role};
+use crate::program::lower::Place;
+use crate::program::machine::{Halt, Machine, Remark};
 use crate::program::read::{Reader, Usually, require};
 use crate::program::types::{Kind, Type};
 use crate::words::{join, tuple};

@@ -1,19 +1,18 @@
 //! `extract_slice`, `insert_slice` and `subview`: element k of the slice is at offset + k × stride.
 
-use std::ops::Range;
 use std::rc::Rc;
 
 use super::element::{kind_of, known};
 use super::slice_rules::{check, lists};
 use super::sparse_slice;
-use crate::error::{Remedy, Result};
-use crate::program::ir::{Arg, Effect, Index, Insertion, Meaning, Sliced, ValueId};
+use crate::error::Result;
+use crate::program::ir::{Arg, Effect, Insertion, Meaning, Sliced, ValueId};
 use crate::program::lower::Lowering;
 use crate::program::machine::{Datum, Flow, Machine, Remark, View, point, points};
-use crate::program::read::{Reader, Usually, require};
-use crate::program::types::{Kind, Size, Type, spell};
+use crate::program::read::Reader;
+use crate::program::types::{Kind, Size, Type};
 use crate::tensor::Slice;
-use crate::words::{bytes, count, join};
+use crate::words::{bytes, join};
 
 /// The most elements that land one step at a time.
 const TOLD_SINGLY: u64 = 12;

@@ -1,16 +1,11 @@
 //! Reads a slice's three lists, and verifies them against the types on both sides.
 
-use super::element::{kind_of, known};
 use super::slice::overrun;
-use super::sparse_slice;
 use crate::error::{Remedy, Result};
-use crate::program::ir::{Arg, Effect, Index, Insertion, Meaning, Sliced, ValueId};
-use crate::program::lower::Lowering;
-use crate::program::machine::{Datum, Flow, Machine, Remark, View, point, points};
+use crate::program::ir::{Index, Sliced};
 use crate::program::read::{Reader, Usually, require};
 use crate::program::types::{Kind, Size, Type, spell};
-use crate::tensor::Slice;
-use crate::words::{bytes, count, join};
+use crate::words::{count, join};
 use std::ops::Range;
 use std::rc::Rc;
 

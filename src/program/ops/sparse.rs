@@ -2,16 +2,13 @@
 
 use std::rc::Rc;
 
-use crate::encoding::{Encoding, LevelMap, Preset};
+use crate::encoding::{Encoding, Preset};
 use crate::error::Result;
 use crate::program::ir::{Arg, Effect, Index, Meaning};
-use crate::program::machine::{
-    Cell, Content, Datum, Flow, Halt, Machine, Remark, Source, Sparse, View,
-};
+use crate::program::machine::{Cell, Datum, Flow, Halt, Machine, Remark, Source, Sparse, View};
 use crate::program::read::{Reader, Usually, require};
 use crate::program::types::{Kind, Type};
-use crate::storage::{Array, RawArrays, Storage};
-use crate::tensor::{Scalar, Shape};
+use crate::storage::{Array, Storage};
 use crate::words::{count, tuple};
 
 /// `: type` of an operand that must be sparse.

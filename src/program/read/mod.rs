@@ -14,7 +14,7 @@ pub use self::operands::Usually;
 use super::ir::{Block, BlockId, Meaning, Op, OpId, Program, Value, ValueId};
 use super::ops;
 use super::types::Type;
-use crate::error::{Result, quoted};
+use crate::error::Result;
 use crate::limits::MAX_OPS;
 use crate::syntax::{Cursor, Spanned};
 use crate::words::count;
