@@ -54,6 +54,8 @@ pub struct Machine<'p> {
     /// The op that is running, and the operands that it got new buffers for.
     pub id: OpId,
     replaced: Vec<(usize, Datum)>,
+    /// For an op that has yet to run, an operand that was copied for it in advance.
+    pub spared: BTreeMap<OpId, (usize, Datum)>,
     /// What the last terminator passed on.
     passed: Vec<Datum>,
     /// The place in the iteration space of the linalg op that is running.
@@ -99,6 +101,7 @@ impl<'p> Machine<'p> {
             data: vec![Datum::Scalar(Cell::UNKNOWN); program.values.len()],
             id: 0,
             replaced: Vec::new(),
+            spared: BTreeMap::new(),
             passed: Vec::new(),
             point: Vec::new(),
             globals: BTreeMap::new(),
@@ -215,7 +218,7 @@ impl<'p> Machine<'p> {
         self.passed.clear();
         for &id in &self.program.blocks[block].ops {
             self.id = id;
-            self.replaced.clear();
+            self.replaced = self.spared.remove(&id).into_iter().collect();
             self.execute().map_err(|halt| self.settle(halt))?;
         }
         Ok(std::mem::take(&mut self.passed))

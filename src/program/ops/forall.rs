@@ -2,7 +2,7 @@
 
 use super::region::{body, carried, finish, tell_iteration};
 use crate::error::Result;
-use crate::program::ir::{BlockId, Index, Meaning, ValueId};
+use crate::program::ir::{BlockId, Index, Meaning};
 use crate::program::machine::{Datum, Flow, Halt, Machine, points};
 use crate::program::read::{Reader, Usually, require};
 use crate::program::types::Type;
@@ -76,24 +76,25 @@ pub fn in_parallel(r: &mut Reader) -> Result<Meaning> {
 /// Sets aside each source that an earlier insertion into another tensor could overwrite. MLIR's
 /// analysis sees no conflict there, and its code would read the new contents.
 fn spare_sources(m: &mut Machine, block: BlockId) -> Flow {
-    let ops = m.program.blocks[block].ops.iter().map(|op| &m.program.ops[*op]);
-    let pairs: Vec<[ValueId; 2]> = ops
-        .filter_map(|op| op.insertion.map(|it| [op.value(it.source), op.value(it.dest)]))
+    let ops = &m.program.ops;
+    let insertions: Vec<_> = m.program.blocks[block]
+        .ops
+        .iter()
+        .filter_map(|id| Some((*id, ops[*id].insertion?)))
         .collect();
-    for (nth, &[source, dest]) in pairs.iter().enumerate() {
+    for (nth, &(id, insertion)) in insertions.iter().enumerate() {
+        let [source, dest] = [insertion.source, insertion.dest].map(|arg| ops[id].value(arg));
+        let mut earlier = insertions[..nth].iter().map(|(id, it)| ops[*id].value(it.dest));
         let buffer = |value| {
             if let Datum::Dense(view) = m.datum_of(value) { Some(view.buffer) } else { None }
         };
-        if pairs[..nth]
-            .iter()
-            .any(|[_, earlier]| *earlier != dest && buffer(*earlier) == buffer(source))
-        {
+        if earlier.any(|earlier| earlier != dest && buffer(earlier) == buffer(source)) {
             m.warn(format!(
                 "MLIR's decisions let an earlier insertion overwrite {}, so we copy it first",
                 m.program.name(source)
             ));
             let (copy, _) = m.duplicate(&m.datum_of(source).clone(), source, true)?;
-            m.assign(source, copy);
+            m.spared.insert(id, (insertion.source.0, copy));
         }
     }
     Ok(())
