@@ -14,9 +14,11 @@ run: setup-site
 dist: setup-site
 	trunk build --release
 
-test: dist setup-browser
+# The tests get a quick build of the site. `make bench` uses the one that is shipped.
+test: setup-site setup-browser
 	cargo test --locked
-	npx playwright test
+	trunk build --dist target/site
+	SITE=target/site npx playwright test
 
 lint: setup-site setup-browser setup-python
 	cargo fmt --check

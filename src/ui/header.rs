@@ -6,7 +6,7 @@ use super::share::Share;
 use super::state::{Action, Session};
 use super::widgets::{choice, focus_on, select};
 use super::with;
-use crate::session::{Tab, View};
+use crate::session::{Panel, Tab, View};
 use crate::walk::Names;
 
 #[derive(PartialEq, Properties)]
@@ -62,7 +62,7 @@ pub fn Header(Props { session, on_keys }: &Props) -> Html {
                 {select("Names", names, &view.naming.names, rename)}
                 {select("First coordinate", origins, &view.naming.from_one, recount)}
                 if !current.panels().is_empty() {
-                    <button class="plain" onclick={session.on(Action::Look(View { presenting: true, ..view.clone() }))}>{"Present"}</button>
+                    <button class="plain" onclick={session.on(Action::Look(View { presenting: true, panels: Panel::OF_A_FIGURE.into(), ..view.clone() }))}>{"Present"}</button>
                 }
                 <button class="plain keys" onclick={on_keys}>{"Keys"}</button>
             </div>

@@ -90,8 +90,9 @@ test("presenting shows the chosen panels, and carries on offline", async ({
 }) => {
   const fetched = page.waitForResponse(/worker_bg/);
   await app.button("Present").click();
-  await page.getByLabel("levels", { exact: true }).uncheck();
   await expect(app.drawing("Levels")).toHaveCount(0);
+  await page.getByLabel("levels", { exact: true }).check();
+  await expect(app.drawing("Levels")).toBeVisible();
   await (await fetched).finished();
   await page.waitForLoadState("networkidle");
   await context.setOffline(true);

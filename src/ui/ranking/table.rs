@@ -90,7 +90,7 @@ pub fn Table(Props { session, advice }: &Props) -> Html {
                         <td class="number">{cell(column)}</td>
                     }
                 </tr>
-                <tr><td /><td class="note" colspan={(titles.len() + 2).to_string()}>{prose(&it.why)}</td></tr>
+                <tr><td /><td class="note" colspan={(titles.len() + 2).to_string()}><p>{prose(&it.why)}</p></td></tr>
             </tbody>
         }
     };
