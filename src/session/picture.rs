@@ -34,7 +34,7 @@ impl Appraisal {
         let built = CoordinateList::new(tensor, encoding, element, MemoryLimit::PAGE, &mut ())
             .and_then(|list| {
                 appraisal.notes = list.notes();
-                wanted(appraisal.cost.insert(list.cost())).then(|| list.build(&mut ())).transpose()
+                wanted(appraisal.cost.insert(list.cost())).then(|| list.into_storage()).transpose()
             });
         appraisal.error = built.as_ref().err().cloned();
         (appraisal, built.ok().flatten())

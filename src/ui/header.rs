@@ -59,8 +59,10 @@ pub fn Header(Props { session, on_keys }: &Props) -> Html {
             <h1>{"sparsescope"}</h1>
             <div role="tablist" ref={list} {onkeydown}>{for Tab::ALL.map(tab)}</div>
             <div class="menus quiet">
-                {select("Names", names, &view.naming.names, rename)}
-                {select("First coordinate", origins, &view.naming.from_one, recount)}
+                if current != Tab::Lessons {
+                    {select("Names", names, &view.naming.names, rename)}
+                    {select("First coordinate", origins, &view.naming.from_one, recount)}
+                }
                 if !current.panels().is_empty() {
                     <button class="plain" onclick={session.on(Action::Look(View { presenting: true, panels: Panel::OF_A_FIGURE.into(), ..view.clone() }))}>{"Present"}</button>
                 }
