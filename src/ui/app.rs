@@ -108,7 +108,9 @@ impl Component for App {
                 }
                 {refusal.map(|error| alert(error, true, dismiss)).unwrap_or_default()}
                 <main id="tab" aria-label={tab.title()}>{body}</main>
-                {self.shows_keys.then(|| shortcuts(session.on(Action::Keys(false)))).unwrap_or_default()}
+                if self.shows_keys {
+                    {shortcuts(session.on(Action::Keys(false)))}
+                }
             </div>
         }
     }

@@ -133,8 +133,12 @@ pub fn Stage(Props { session, walk, stale, refusal }: &Props) -> Html {
                 if view.shows(Panel::Tensor) {
                     <CellsPanel session={session.clone()} layout={cells} lit={Rc::clone(&lit)} on_point={&on_point} picking={picking(session)} />
                 }
-                {view.shows(Panel::Levels).then(|| panel("levels", "Levels", Html::default(), drawing("Levels", tree))).unwrap_or_default()}
-                {view.shows(Panel::Arrays).then(|| panel("arrays", "Arrays", about_arrays, html!(<>{drawing("Arrays", arrays)}{frame.map(arrays_table)}</>))).unwrap_or_default()}
+                if view.shows(Panel::Levels) {
+                    {panel("levels", "Levels", Html::default(), drawing("Levels", tree))}
+                }
+                if view.shows(Panel::Arrays) {
+                    {panel("arrays", "Arrays", about_arrays, html!(<>{drawing("Arrays", arrays)}{frame.map(arrays_table)}</>))}
+                }
                 if view.shows(Panel::Walk) {
                     <WalkPanel session={session.clone()} moment={fresh} refusal={refusal.clone()} />
                 }
