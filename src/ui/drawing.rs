@@ -6,10 +6,11 @@ use wasm_bindgen::prelude::*;
 use web_sys::{Element, ResizeObserver};
 use yew::prelude::*;
 
+use super::Same;
 use super::painter::Painter;
 use super::widgets::capture;
 use crate::scene::{Lit, Scene, Shape};
-use crate::walk::Subject;
+use crate::walk::{Subject, Walk};
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -29,6 +30,9 @@ pub struct Props {
     /// Whether the page scrolls to what is lit, if the drawing is only partly on screen.
     #[prop_or_default]
     pub leads: bool,
+    /// For as long as this stays the same, the drawing never gets shorter, so nothing below jumps.
+    #[prop_or_default]
+    pub steady_for: Option<Same<Walk>>,
     /// A control that lies over one shape.
     #[prop_or_default]
     pub overlay: Option<(Subject, Html)>,
@@ -50,6 +54,7 @@ pub struct Drawing {
     /// The element and the painter of the labels, and of the shapes.
     layers: [(NodeRef, Painter); 2],
     width: f32,
+    least_height: f32,
     scroll: f32,
     scene: Scene,
     pointed: Option<Subject>,
@@ -71,6 +76,8 @@ impl Component for Drawing {
 
     fn changed(&mut self, context: &Context<Self>, old: &Props) -> bool {
         let props = context.props();
+        let is_steady = props.steady_for.is_some() && props.steady_for == old.steady_for;
+        self.least_height = if is_steady { self.least_height.max(self.scene.height) } else { 0.0 };
         if props.layout != old.layout {
             self.scene = props.layout.emit(self.width);
             self.reveal = true;
@@ -89,7 +96,8 @@ impl Component for Drawing {
                 if std::mem::replace(&mut self.width, width) == width {
                     return false;
                 }
-                (self.scene, self.reveal) = (props.layout.emit(width), true);
+                (self.scene, self.reveal, self.least_height) =
+                    (props.layout.emit(width), true, 0.0);
                 return true;
             }
             Message::Scrolled => {
@@ -155,7 +163,7 @@ impl Component for Drawing {
                     Message::Key(event)
                 })}
             >
-                <svg class="gutter" aria-hidden="true" ref={&self.layers[0].0} width={scene.gutter.to_string()} height={height.clone()} />
+                <svg class="gutter" aria-hidden="true" ref={&self.layers[0].0} width={scene.gutter.to_string()} height={scene.height.max(self.least_height).ceil().to_string()} />
                 <svg class="shapes" width={scene.width.floor().to_string()} {height}>
                     <g aria-hidden="true" ref={&self.layers[1].0} />
                     <g>{overlay}</g>

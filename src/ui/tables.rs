@@ -22,7 +22,7 @@ fn table(
         format!("<tr><th scope=row>{}<td>{}", escape(&heading), cells.join("<td>"))
     };
     let markup = format!(
-        "<div class='unseen aside'><table><caption>{}</caption><tr><td><th scope=col>{}{}</table></div>",
+        "<div class=unseen><table><caption>{}</caption><tr><td><th scope=col>{}{}</table></div>",
         escape(caption),
         join(columns, "<th scope=col>"),
         join(rows.map(row), ""),

@@ -27,11 +27,10 @@ for (const [colorScheme, width] of [
 }
 
 test("? lists the keys, and arrays can be read as a table", async ({ app, page }) => {
+  await app.is("ready");
   await page.keyboard.press("?");
   await expect(page.getByRole("dialog")).toContainText("Play or pause");
   await page.keyboard.press("Escape");
-  const reader = await page.context().newCDPSession(page);
-  const { nodes } = await reader.send("Accessibility.getFullAXTree");
-  const headings = nodes.filter(({ role }) => role?.value === "rowheader");
-  expect(headings.map(({ name }) => name.value)).toEqual(expect.arrayContaining(["4", "values"]));
+  const values = page.getByRole("row", { name: /^values/ }).getByRole("cell");
+  await expect(values).toHaveText([..."12345678"]);
 });
