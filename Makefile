@@ -17,6 +17,7 @@ dist: setup-site
 # The tests get a quick build of the site. `make bench` uses the one that is shipped.
 test: setup-site setup-browser
 	cargo test --locked
+	mkdir -p target/site
 	trunk build --dist target/site
 	SITE=target/site npx playwright test
 
