@@ -169,16 +169,26 @@ impl<'a> Cursor<'a> {
     /// Items with commas between them, inside a pair of brackets.
     pub fn list<T>(
         &mut self,
-        [open, close]: [&str; 2],
-        mut item: impl FnMut(&mut Self) -> Result<T>,
+        brackets: [&str; 2],
+        item: impl FnMut(&mut Self) -> Result<T>,
     ) -> Result<Vec<T>> {
-        self.expect(open)?;
+        Self::list_within(self, |cursor| cursor, brackets, item)
+    }
+
+    /// A [list](Self::list) whose items are read by something that holds a cursor.
+    pub fn list_within<R, T>(
+        reader: &mut R,
+        cursor: fn(&mut R) -> &mut Self,
+        [open, close]: [&str; 2],
+        mut item: impl FnMut(&mut R) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        cursor(reader).expect(open)?;
         let mut items = Vec::new();
-        while !self.eat(close) {
-            if !items.is_empty() && !self.eat(",") {
-                return Err(self.expected(&format!("`,` or `{close}`")));
+        while !cursor(reader).eat(close) {
+            if !items.is_empty() && !cursor(reader).eat(",") {
+                return Err(cursor(reader).expected(&format!("`,` or `{close}`")));
             }
-            items.push(item(self)?);
+            items.push(item(reader)?);
         }
         Ok(items)
     }

@@ -99,18 +99,10 @@ impl<'a> Reader<'a> {
     /// Items with commas between them, inside a pair of brackets.
     pub fn list<T>(
         &mut self,
-        [open, close]: [&str; 2],
-        mut item: impl FnMut(&mut Self) -> Result<T>,
+        brackets: [&str; 2],
+        item: impl FnMut(&mut Self) -> Result<T>,
     ) -> Result<Vec<T>> {
-        self.expect(open)?;
-        let mut items = Vec::new();
-        while !self.eat(close) {
-            if !items.is_empty() && !self.eat(",") {
-                return Err(self.expected(&format!("`,` or `{close}`")));
-            }
-            items.push(item(self)?);
-        }
-        Ok(items)
+        Cursor::list_within(self, |reader| &mut reader.cursor, brackets, item)
     }
 
     /// Gives the op another result.
