@@ -5,7 +5,7 @@ use std::io::Read;
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use super::binary::Capped;
+use super::capped::Capped;
 use super::{Bytes, File, Job, Loaded, Reading, dispatch, npz, unreadable};
 use crate::error::{Error, Result, refuse};
 

@@ -12,7 +12,7 @@ use std::io::BufReader;
 use num_complex::Complex64;
 use serde::de::{self, Deserialize, Deserializer, SeqAccess, Visitor};
 
-use super::binary::Capped;
+use super::capped::Capped;
 use super::lines::Text;
 use super::{Loaded, Number, unreadable};
 use crate::encoding::{LevelMap, Spelling};

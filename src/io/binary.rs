@@ -1,14 +1,15 @@
 //! Arrays of binary numbers, as NumPy and safetensors store them.
 
-use std::io::{self, Read};
+use std::cell::Cell;
+use std::io::Read;
 
 use half::{bf16, f16};
-use num_complex::Complex64;
 
 use super::unreadable;
 use crate::error::{Error, Result};
 use crate::limits::MemoryLimit;
-use crate::tensor::{ElementType, Scalar, Shape, Tensor, TensorWriter};
+use crate::parallel;
+use crate::tensor::{Chunk, Column, ElementType, Shape, Tensor, Values};
 
 /// The type of an array's numbers.
 #[derive(Clone, Copy, PartialEq)]
@@ -26,9 +27,6 @@ pub(super) enum Class {
     Bfloat,
     Complex,
 }
-
-/// The bytes that are read at a time. It is a multiple of every type's size.
-const BLOCK: usize = 1 << 18;
 
 impl Dtype {
     /// The type that holds such numbers, if we have one. Unsigned ones may turn out to need `f64`.
@@ -49,129 +47,84 @@ impl Dtype {
         })
     }
 
-    #[inline(always)]
-    fn decode<const N: usize>(self, bytes: &[u8; N]) -> Scalar {
-        let word = |bytes: &[u8]| {
-            let mut word = [0; 8];
-            word[..bytes.len()].copy_from_slice(bytes);
-            if self.big_endian {
-                u64::from_be_bytes(word) >> (64 - 8 * bytes.len())
-            } else {
-                u64::from_le_bytes(word)
-            }
-        };
-        let float = |bytes: &[u8]| match (bytes.len(), word(bytes)) {
-            (2, bits) => f16::from_bits(bits as u16).to_f64(),
-            (4, bits) => f32::from_bits(bits as u32).into(),
-            (_, bits) => f64::from_bits(bits),
-        };
-        let (own, spare) = (&bytes[..N.min(8)], 64 - 8 * N.min(8));
-        match self.class {
-            Class::Signed => Scalar::Int((word(own) << spare) as i64 >> spare),
-            Class::Unsigned => {
-                i64::try_from(word(own)).map_or(Scalar::Real(word(own) as f64), Scalar::Int)
-            }
-            Class::Float => Scalar::Real(float(own)),
-            Class::Bfloat => Scalar::Real(bf16::from_bits(word(own) as u16).to_f64()),
-            Class::Complex => {
-                Scalar::Complex(Complex64::new(float(&bytes[..N / 2]), float(&bytes[N / 2..])))
-            }
-        }
-    }
-
-    /// Calls `visit` with each of `len` numbers and its place, leaving out zeros if `sparse`.
-    /// `admit` is asked after each block whether to go on.
-    pub fn for_each<S>(
+    /// Reads `len` numbers, and hands `take` what `make` makes of each [`Chunk::FULL`] of them and
+    /// the place of their first. Blocks are decoded in parallel while the next are read.
+    pub fn read<T: Send>(
         self,
         source: &mut dyn Read,
-        (len, sparse): (u64, bool),
-        state: &mut S,
-        visit: impl Fn(&mut S, u64, Scalar),
-        admit: impl Fn(&S) -> Result<()>,
+        len: u64,
+        make: impl Fn(u64, Values) -> T + Sync,
+        mut take: impl FnMut(T) -> Result<()>,
     ) -> Result<()> {
-        let (mut block, mut done) =
-            (vec![0; BLOCK.min((len.min(BLOCK as u64) as usize) * self.bytes)], 0);
-        while done < len {
-            let count = (len - done).min((BLOCK / self.bytes) as u64);
-            let block = &mut block[..count as usize * self.bytes];
-            source.read_exact(block).map_err(unreadable)?;
-            macro_rules! scan {
-                ($($size:literal)*) => {
-                    match self.bytes {
-                        $($size => for (at, bytes) in (done..).zip(block.as_chunks::<$size>().0) {
-                            if !sparse || *bytes != [0; $size] {
-                                visit(state, at, self.decode(bytes));
-                            }
-                        },)*
-                        _ => return Err(Error::new("the numbers have a size that we do not know")),
-                    }
-                };
-            }
-            scan!(1 2 4 8 16);
-            admit(state)?;
-            done += count;
-        }
-        Ok(())
+        let element = self.element().ok_or_else(|| Error::new("the numbers have a size that we do not know"))?;
+        let spare = Cell::new(Vec::new());
+        let blocks = (0..len).step_by(Chunk::FULL).map(|start| {
+            let mut block = spare.take();
+            block.resize((len - start).min(Chunk::FULL as u64) as usize * self.bytes, 0);
+            source.read_exact(&mut block).map(|()| (start, block)).map_err(unreadable)
+        });
+        let decode = |read: Result<(u64, Vec<u8>)>| {
+            read.map(|(start, mut block)| (make(start, self.decode(element, &mut block)), block))
+        };
+        parallel::stream(blocks, decode, |decoded| {
+            let (made, block) = decoded?;
+            spare.set(block);
+            take(made)
+        })
     }
 
     /// The nonzeros of a dense array. With `fortran`, the first coordinate changes fastest.
-    pub fn dense(
-        self,
-        source: &mut dyn Read,
-        shape: Shape,
-        fortran: bool,
-        limit: MemoryLimit,
-    ) -> Result<Tensor> {
-        let len = shape
-            .cells()
-            .try_into()
-            .map_err(|_| Error::new(format!("no file holds all cells of a {shape} array")))?;
-        let order: Vec<usize> =
-            if fortran { (0..shape.rank()).collect() } else { (0..shape.rank()).rev().collect() };
-        // The cell of the last nonzero and its place, from which the next is counted on.
-        let mut state = (TensorWriter::new(shape.rank()), vec![0; shape.rank()], 0);
-        let visit =
-            |(writer, cell, last): &mut (TensorWriter, Vec<u64>, u64), at: u64, value: Scalar| {
-                let mut carry = at - std::mem::replace(last, at);
-                for &dim in &order {
-                    cell[dim] += carry;
-                    if cell[dim] < shape[dim] {
-                        break;
-                    }
-                    (carry, cell[dim]) = (cell[dim] / shape[dim], cell[dim] % shape[dim]);
-                }
-                if !value.is_zero() {
-                    writer.push(cell, value);
-                }
-            };
-        self.for_each(source, (len, true), &mut state, visit, |(writer, ..)| writer.admit(limit))?;
-        Ok(state.0.finish_as(shape.clone(), self.element().unwrap_or(ElementType::F64)))
-    }
-}
-
-/// Decompressed bytes, which may not be more than the memory limit.
-pub(super) struct Capped<R> {
-    source: R,
-    read: u64,
-    limit: MemoryLimit,
-}
-
-impl<R> Capped<R> {
-    pub fn new(source: R, limit: MemoryLimit) -> Self {
-        Self { source, read: 0, limit }
-    }
-}
-
-impl<R: Read> Read for Capped<R> {
-    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
-        let len = self.source.read(into)?;
-        self.read += len as u64;
-        if self.read > self.limit.0 {
-            return Err(io::Error::other(Error::new(format!(
-                "the file unpacks to more than the memory limit of {}",
-                self.limit
-            ))));
+    pub fn dense(self, source: &mut dyn Read, shape: Shape, fortran: bool, limit: MemoryLimit) -> Result<Tensor> {
+        let len = shape.cells().try_into().map_err(|_| Error::new(format!("no file holds all cells of a {shape} array")))?;
+        let mut order: Vec<usize> = (0..shape.rank()).collect();
+        if fortran {
+            order.reverse();
         }
-        Ok(len)
+        let nonzeros = |start: u64, all: Values| {
+            let (slots, values) = all.nonzeros();
+            let places = Column::collect(slots.iter().map(|slot| start + u64::from(*slot)), start + all.len() as u64);
+            let mut columns = vec![Column::default(); shape.rank()];
+            places.unflatten_into(&mut columns, &order, &shape);
+            Chunk { columns, values }
+        };
+        let (mut chunks, mut bytes) = (Vec::new(), 0);
+        self.read(source, len, nonzeros, |chunk| {
+            bytes += chunk.bytes();
+            chunks.extend((chunk.len() > 0).then_some(chunk));
+            limit.admit("the entries read so far", bytes.into())
+        })?;
+        let element = self.element().unwrap_or(ElementType::F64);
+        Ok(Tensor::from_chunks(shape, element, chunks).retyped(element))
+    }
+
+    fn decode(self, element: ElementType, block: &mut [u8]) -> Values {
+        let part = if self.class == Class::Complex { self.bytes / 2 } else { self.bytes };
+        if self.big_endian {
+            block.chunks_mut(part).for_each(<[u8]>::reverse);
+        }
+        macro_rules! words {
+            ($type:ty, $word:expr) => {
+                block.as_chunks().0.iter().map(|bytes| $word(<$type>::from_le_bytes(*bytes))).collect()
+            };
+        }
+        let words: Vec<u64> = match (self.class, part) {
+            (Class::Signed, 1) => words!(i8, |whole| whole as u64),
+            (Class::Signed, 2) => words!(i16, |whole| whole as u64),
+            (Class::Signed, 4) => words!(i32, |whole| whole as u64),
+            (Class::Unsigned, 1) => words!(u8, u64::from),
+            (Class::Unsigned, 2) => words!(u16, u64::from),
+            (Class::Unsigned, 4) => words!(u32, u64::from),
+            (Class::Bfloat, _) => words!(bf16, |real: bf16| real.to_f64().to_bits()),
+            (_, 2) => words!(f16, |real: f16| real.to_f64().to_bits()),
+            (_, 4) => words!(f32, |real| f64::from(real).to_bits()),
+            _ => words!(u64, |word| word),
+        };
+        match self.class {
+            Class::Complex => Values::from_parts(element, [0, 1].map(|part| words.iter().skip(part).step_by(2).copied().collect())),
+            Class::Unsigned if words.iter().any(|word| i64::try_from(*word).is_err()) => {
+                Values::from_words(ElementType::F64, words.iter().map(|word| (*word as f64).to_bits()).collect())
+            }
+            _ => Values::from_words(element, words),
+        }
     }
 }

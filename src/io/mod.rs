@@ -4,6 +4,7 @@ mod archive;
 mod arrays;
 mod binary;
 mod body;
+mod capped;
 mod constant;
 mod export;
 mod frostt;
@@ -124,7 +125,7 @@ fn dispatch(mut bytes: Bytes, job: Job) -> Result<Loaded> {
     ];
     match () {
         () if start.starts_with(&[0x1f, 0x8b]) => {
-            let mut inflated = binary::Capped::new(MultiGzDecoder::new(all), job.limit);
+            let mut inflated = capped::Capped::new(MultiGzDecoder::new(all), job.limit);
             let inner = Job { depth: job.depth + 1, ..job };
             let loaded = dispatch(Bytes::Stream(&mut inflated), inner)?;
             // The checksum is at the very end.
@@ -134,7 +135,7 @@ fn dispatch(mut bytes: Bytes, job: Job) -> Result<Loaded> {
         () if start.get(257..262) == Some(b"ustar") => archive::tar(all, job),
         () if start.starts_with(b"PK\x03\x04") => {
             let mut whole = Vec::new();
-            binary::Capped::new(all, job.limit).read_to_end(&mut whole).map_err(unreadable)?;
+            capped::Capped::new(all, job.limit).read_to_end(&mut whole).map_err(unreadable)?;
             archive::zip(&mut Cursor::new(whole), job)
         }
         () if start.starts_with(npy::MAGIC) => npy::read(all, job.limit),

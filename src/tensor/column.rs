@@ -92,6 +92,26 @@ impl Column {
         });
     }
 
+    /// The first slot with a number of `bound` or more.
+    pub fn first_beyond(&self, bound: u64) -> Option<usize> {
+        with_slice!(self, |numbers| {
+            // Unlike a search, the maximum is found with vector instructions.
+            numbers.iter().copied().max().filter(|largest| u64::from(*largest) >= bound)?;
+            numbers.iter().position(|number| u64::from(*number) >= bound)
+        })
+    }
+
+    /// Splits places in the row-major order of `dims` into those dimensions' `columns`.
+    pub fn unflatten_into(mut self, columns: &mut [Self], dims: &[usize], sizes: &[u64]) {
+        let Some((&first, inner)) = dims.split_first() else { return };
+        for &dim in inner.iter().rev() {
+            let size = sizes[dim].max(1);
+            columns[dim] = Self::collect(self.iter().map(|place| place % size), size - 1);
+            with_slice!(&mut self, |places| places.iter_mut().for_each(|place| *place = (u64::from(*place) / size) as _));
+        }
+        columns[first] = self;
+    }
+
     #[inline]
     fn widened_for(&mut self, number: u64) -> &mut Self {
         if number > u32::MAX.into() {
@@ -111,6 +131,15 @@ impl Column {
 impl Default for Column {
     fn default() -> Self {
         Self::Narrow(Vec::new())
+    }
+}
+
+impl FromIterator<u64> for Column {
+    fn from_iter<I: IntoIterator<Item = u64>>(numbers: I) -> Self {
+        let numbers = numbers.into_iter();
+        let mut column = Self::with_capacity(numbers.size_hint().0, 0);
+        numbers.for_each(|number| column.push(number));
+        column
     }
 }
 

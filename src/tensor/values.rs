@@ -82,7 +82,7 @@ impl Values {
         [self.words, self.imaginary]
     }
 
-    pub(super) fn from_parts(element: ElementType, [words, imaginary]: [Vec<u64>; 2]) -> Self {
+    pub(crate) fn from_parts(element: ElementType, [words, imaginary]: [Vec<u64>; 2]) -> Self {
         Self { element, words, imaginary }
     }
 
@@ -92,6 +92,25 @@ impl Values {
         }
         let without_sign = u32::from(!self.element.is_integer());
         self.words.iter().filter(|word| **word << without_sign == 0).count()
+    }
+
+    /// The slots and the values that are not zero, of an array that is no longer than a chunk.
+    pub(crate) fn nonzeros(&self) -> (Vec<u32>, Self) {
+        let (mut slots, mut found) = (vec![0; self.len()], 0);
+        let without_sign = u32::from(!self.element.is_integer());
+        // Whether a value is zero is as good as random, so the loop does not branch on it.
+        for (slot, word) in (0..).zip(&self.words) {
+            let bits = word | self.imaginary.get(slot as usize).unwrap_or(&0);
+            slots[found] = slot;
+            found += usize::from(bits << without_sign != 0);
+        }
+        slots.truncate(found);
+        let pick = |part: &Vec<u64>| match part.is_empty() {
+            true => Vec::new(),
+            false => slots.iter().map(|slot| part[*slot as usize]).collect(),
+        };
+        let values = Self::from_parts(self.element, [&self.words, &self.imaginary].map(pick));
+        (slots, values)
     }
 
     /// Appends a value that the type [holds](ElementType::hold) as it is.

@@ -1,0 +1,112 @@
+//! The arrays in an `.npz`, each read in pieces that can become the chunks of a tensor as they are.
+
+use std::io::Read;
+
+use zip::ZipArchive;
+
+use crate::error::{Result, refuse};
+use crate::io::archive::broken;
+use crate::io::npy::Header;
+use crate::io::{File, unreadable};
+use crate::limits::MemoryLimit;
+use crate::tensor::{Chunk, Column, Scalar, Values};
+
+/// An array of `len` numbers. Each piece but the last has [`Chunk::FULL`] of them.
+pub struct Member<T> {
+    pub header: Header,
+    pub len: u64,
+    pub pieces: Vec<T>,
+}
+
+impl Member<Column> {
+    #[inline]
+    pub fn get(&self, slot: u64) -> u64 {
+        self.pieces[slot as usize / Chunk::FULL].get(slot % Chunk::FULL as u64)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = u64> {
+        self.pieces.iter().flat_map(Column::iter)
+    }
+}
+
+impl Member<Values> {
+    pub fn get(&self, slot: u64) -> Scalar {
+        self.pieces[slot as usize / Chunk::FULL].get(slot as usize % Chunk::FULL)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Scalar> {
+        self.pieces.iter().flat_map(Values::iter)
+    }
+}
+
+pub struct Members<'a, 'f> {
+    archive: &'a mut ZipArchive<&'f mut dyn File>,
+    limit: MemoryLimit,
+    /// The memory that the arrays read so far take.
+    unpacked: u128,
+}
+
+impl<'a, 'f> Members<'a, 'f> {
+    pub fn new(archive: &'a mut ZipArchive<&'f mut dyn File>, limit: MemoryLimit) -> Self {
+        Self { archive, limit, unpacked: 0 }
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.archive.index_for_name(&format!("{name}.npy")).is_some()
+    }
+
+    fn open(&mut self, name: &str) -> Result<(Header, u64, impl Read)> {
+        if !self.has(name) {
+            refuse!("the archive has no array `{name}`, which its format needs");
+        }
+        let mut member = self.archive.by_name(&format!("{name}.npy")).map_err(broken)?;
+        let header = Header::read(&mut member)?;
+        let len = header.shape.iter().fold(1u64, |len, size| len.saturating_mul(*size));
+        // Each number is held here, and again as a part of an entry.
+        self.unpacked += 16 * u128::from(len);
+        self.limit.admit("the unpacked arrays", self.unpacked).map(|()| (header, len, member))
+    }
+
+    pub fn format(&mut self) -> Result<String> {
+        if !self.has("format") {
+            return Ok(if self.has("coords") {
+                "coo"
+            } else if self.has("compressed_axes") {
+                "gcxs"
+            } else {
+                "csr"
+            }
+            .to_owned());
+        }
+        let mut bytes = Vec::new();
+        self.open("format")?.2.take(64).read_to_end(&mut bytes).map_err(unreadable)?;
+        Ok(bytes.into_iter().filter(|byte| *byte != 0).map(char::from).collect())
+    }
+
+    pub fn values(&mut self, name: &str) -> Result<Member<Values>> {
+        self.read(name, |values| values)
+    }
+
+    /// What is not an index becomes one that is outside every shape.
+    pub fn indices(&mut self, name: &str) -> Result<Member<Column>> {
+        self.read(name, |numbers| {
+            if !numbers.element().is_integer() {
+                let index = |number: Scalar| number.to_whole().map_or(u64::MAX, |whole| whole as u64);
+                return Column::collect(numbers.iter().map(index), u64::MAX);
+            }
+            let words = numbers.words().iter().copied();
+            Column::collect(words.clone(), words.fold(0, |all, word| all | word))
+        })
+    }
+
+    fn read<T: Send>(&mut self, name: &str, piece: fn(Values) -> T) -> Result<Member<T>> {
+        let ((header, len, mut member), mut pieces) = (self.open(name)?, Vec::new());
+        let keep = |piece| {
+            pieces.push(piece);
+            Ok(())
+        };
+        header.numbers()?.read(&mut member, len, |_, values| piece(values), keep)?;
+        // The checksum is checked at the end.
+        member.read(&mut [0]).map_err(unreadable).map(|_| Member { header, len, pieces })
+    }
+}
