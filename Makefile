@@ -25,7 +25,7 @@ lint: setup-site setup-browser setup-python
 	cargo fmt --check
 	cargo clippy --locked --all-targets -- -D warnings
 	cargo clippy --locked --target wasm32-unknown-unknown --features web \
-	  --lib --bin playground --bin figure --bin studio --bin worker -- -D warnings
+	  --lib --bin playground --bin basic --bin figure --bin studio --bin worker -- -D warnings
 	npx prettier --log-level warn --check .
 	npx eslint --max-warnings 0 .
 	npx tsc

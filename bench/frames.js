@@ -37,6 +37,8 @@ async function edit(page) {
   return median(15, async (run) => {
     await page.locator(`[data-of="cell/${run * 11}"]`).click();
     await page.keyboard.type("12");
+    // Nobody types the next number while the last one is still moving.
+    await page.waitForFunction(() => document.getAnimations().length === 0);
     return frame(page, ".drawing input", "keydown", { key: "Enter" });
   });
 }

@@ -20,6 +20,7 @@
 
 mod error;
 pub mod limits;
+mod order;
 mod parallel;
 pub mod words;
 

@@ -52,10 +52,12 @@ pub fn bytes(size: u128) -> String {
     if size == u128::MAX {
         return "over 10^38 B".to_owned();
     }
-    let rounded: f64 = format!("{:.2e}", size as f64).parse().unwrap_or_default();
+    let rounded = round_to_digits(size as f64, 3);
     let thousands = rounded.log10() as usize / 3;
     match ["B", "kB", "MB", "GB", "TB", "PB", "EB"].get(thousands) {
-        Some(unit) => format!("{} {unit}", (rounded / 1e3f64.powi(thousands as i32)) as f32),
+        Some(unit) => {
+            format!("{} {unit}", round_to_digits(rounded / 1e3f64.powi(thousands as i32), 3))
+        }
         None => format!("{rounded:e} B"),
     }
 }
@@ -63,7 +65,9 @@ pub fn bytes(size: u128) -> String {
 /// The text with a capital first letter, unless it starts with a variable, as in `k = 2`.
 pub fn capitalised(text: &str) -> String {
     match text.split_at_checked(1) {
-        Some((first, rest)) if text.split(' ').nth(1) != Some("=") => first.to_uppercase() + rest,
+        Some((first, rest)) if text.split(' ').nth(1) != Some("=") => {
+            first.to_ascii_uppercase() + rest
+        }
         _ => text.to_owned(),
     }
 }
@@ -150,4 +154,9 @@ pub fn brief(count: f64) -> String {
         ..1e4 => format!("{count:.0}"),
         _ => bytes(count as u128).replace([' ', 'B'], ""),
     }
+}
+
+/// The number with this many significant digits.
+pub(crate) fn round_to_digits(real: f64, digits: usize) -> f64 {
+    fast_float2::parse(format!("{real:.*e}", digits - 1)).unwrap_or(real)
 }

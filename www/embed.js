@@ -19,6 +19,23 @@ const afterFade = (/** @type {TransitionEvent} */ event) =>
 const themes = new MutationObserver(recolour);
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", recolour);
 
+/** Whether a figure's tensor is more than a plain literal. */
+const hasFile = (/** @type {Element} */ figure) =>
+  figure.hasAttribute("src") || !/^\s*\[/.test(figure.getAttribute("tensor") ?? "[");
+
+/** Whether a figure does more than show a tensor being built. */
+const isFull = (/** @type {Element} */ figure) =>
+  hasFile(figure) ||
+  figure.matches('[link], [editable], [walk]:not([walk="build"]), [panels*="walk" i]');
+
+let hasFullFigures = false;
+
+/** All storage figures of a page share a module: the small one, if that is enough for each. */
+function storageModule() {
+  hasFullFigures ||= [...figures].some(isFull);
+  return hasFullFigures ? "figure" : "basic";
+}
+
 export class SparseScope extends HTMLElement {
   static observedAttributes = [
     ...["link", "example", "tensor", "src", "format", "type"],
@@ -31,7 +48,7 @@ export class SparseScope extends HTMLElement {
   #stage = this.#root.appendChild(document.createElement("div"));
   #text = new MutationObserver(() => this.#schedule());
   /** The running figure, and the module that it is from. */
-  #guest = /** @type {{ module: string, update(json: string): void, end(): void } | undefined} */ (
+  #guest = /** @type {{ module: string, update(given: object): void, end(): void } | undefined} */ (
     undefined
   );
   /** The last file that was read, by where it came from. */
@@ -122,13 +139,13 @@ export class SparseScope extends HTMLElement {
     const given = { program: this.textContent?.trim() ? this.textContent : undefined };
     for (const name of SparseScope.observedAttributes)
       given[name] = this.getAttribute(name) ?? given[name];
-    const known = given.program ? "studio" : given.link ? this.#guest?.module : "figure";
-    const module = needed ?? known ?? "figure";
+    const known = given.program ? "studio" : given.link ? this.#guest?.module : undefined;
+    const module = needed ?? known ?? storageModule();
     const [{ Guest }, sheet, file] = await Promise.all([load(module), styles(), this.#readFile()]);
     if (turn !== this.#turn) return;
     if (file) Object.assign(given, { document: file, tensor: undefined });
-    const json = JSON.stringify({ ...given, playground: new URL(".", import.meta.url) });
-    if (this.#guest?.module === module) return this.#guest.update(json);
+    given.playground = new URL(".", import.meta.url).href;
+    if (this.#guest?.module === module) return this.#guest.update(given);
 
     this.#end();
     this.#root.adoptedStyleSheets = [sheet];
@@ -142,13 +159,13 @@ export class SparseScope extends HTMLElement {
           this.#show(this.#turn, detail).catch((error) => this.#fail(this.#turn, error)),
         );
     };
-    this.#guest = Object.assign(new Guest(this.#stage, json, hear), { module });
+    this.#guest = Object.assign(new Guest(this.#stage, given, hear), { module });
   }
 
   /** The tensor as a document, unless it is a plain literal, which needs no file reader. */
   #readFile() {
     const [src, text] = [this.getAttribute("src"), this.getAttribute("tensor")];
-    if (src === null && (text === null || /^\s*\[/.test(text))) return undefined;
+    if (!hasFile(this)) return undefined;
     const key = JSON.stringify([src, text]);
     const read = async () => {
       const url = src === null ? undefined : new URL(src, document.baseURI);

@@ -28,7 +28,7 @@ const compile = (name) =>
   );
 
 /**
- * The exports of `figure`, `studio` or `worker`.
+ * The exports of `basic`, `figure`, `studio` or `worker`.
  * @param {string} name
  */
 export const load = (name) =>
@@ -101,6 +101,6 @@ export class Helper {
  * @param {boolean} readers
  */
 export function prefetch(readers) {
-  const parts = [load("studio"), load("figure"), styles(), import("./embed.js")];
+  const parts = [load("studio"), load("figure"), load("basic"), styles(), import("./embed.js")];
   void Promise.allSettled(readers ? [...parts, workerParts(), load("worker")] : parts);
 }

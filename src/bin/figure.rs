@@ -1,4 +1,4 @@
-//! The module behind a `<sparse-scope>` that shows storage.
+//! The module behind any other `<sparse-scope>` that shows storage.
 
 sparsescope::export_guest!(sparsescope::ui::StorageFigure);
 

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::legacy::LegacyFields;
 use super::{Encoding, Level, LevelExpr, LevelKind, Preset, Property, Width, rules};
 use crate::error::{Result, quoted, refuse};
+use crate::order::sorted_by_key;
 use crate::syntax::{AffineExpr, AffineOp, Cursor, Names, Scope, Spanned, TensorType, TypedNumber};
 use crate::tensor::{ElementType, Scalar, Shape};
 
@@ -367,12 +368,12 @@ fn check_inverse(
         encoding.symbols.is_empty() && parts.iter().map(|(_, _, expr)| expr).eq(&stated)
     };
     let any_blocked = parts.iter().any(|(_, blocked, _)| blocked.is_some());
-    parts.sort_by_key(|(dim, blocked, _)| if any_blocked { *blocked } else { Some(*dim) });
+    let parts =
+        sorted_by_key(parts, |(dim, blocked, _)| if any_blocked { *blocked } else { Some(*dim) });
     if matches(&parts) {
         return Ok(None);
     }
-    parts.sort_by_key(|(dim, ..)| *dim);
-    if matches(&parts) {
+    if matches(&sorted_by_key(parts, |(dim, ..)| *dim)) {
         return Ok(Some(
             "MLIR 22 infers an inverse with its dimensions in another order".to_owned(),
         ));

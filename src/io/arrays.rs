@@ -6,20 +6,20 @@
 //! # Ok::<(), sparsescope::Error>(())
 //! ```
 
-use std::fmt;
 use std::io::BufReader;
 
 use num_complex::Complex64;
-use serde::de::{self, Deserialize, Deserializer, SeqAccess, Visitor};
+use serde::de::{self, Deserialize, Deserializer};
+use serde_json::value::RawValue;
 
 use super::capped::Capped;
 use super::lines::Text;
 use super::{Loaded, Number, unreadable};
 use crate::encoding::{LevelMap, Spelling};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, quoted};
 use crate::limits::MemoryLimit;
 use crate::storage::{Array, RawArrays};
-use crate::tensor::{Scalar, Shape};
+use crate::tensor::{Scalar, Shape, parse_real};
 
 #[derive(serde::Deserialize)]
 struct Listed {
@@ -70,44 +70,23 @@ pub(super) fn read(text: Text, limit: MemoryLimit) -> Result<Loaded> {
         .noting(format!("The arrays of `{}`.", encoding.spell_map())))
 }
 
+/// Our own parser reads the digits. It rounds correctly, and serde_json's exact one would be a
+/// second in the page's download.
 impl<'de> Deserialize<'de> for Number {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
-        deserializer.deserialize_any(NumberVisitor).map(Self)
-    }
-}
-
-struct NumberVisitor;
-
-impl<'de> Visitor<'de> for NumberVisitor {
-    type Value = Scalar;
-
-    fn expecting(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("a number")
-    }
-
-    fn visit_i64<E>(self, whole: i64) -> std::result::Result<Scalar, E> {
-        Ok(whole.into())
-    }
-
-    fn visit_u64<E>(self, whole: u64) -> std::result::Result<Scalar, E> {
-        Ok(i64::try_from(whole).map_or(Scalar::Real(whole as f64), Scalar::Int))
-    }
-
-    fn visit_f64<E>(self, real: f64) -> std::result::Result<Scalar, E> {
-        Ok(real.into())
-    }
-
-    fn visit_str<E: de::Error>(self, text: &str) -> std::result::Result<Scalar, E> {
-        text.parse().map_err(E::custom)
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, mut parts: A) -> std::result::Result<Scalar, A::Error> {
-        let mut part = || {
-            parts
-                .next_element()?
-                .map(|Number(part)| part.to_complex().re)
-                .ok_or_else(|| de::Error::custom("a complex number is [re, im]"))
+        let raw = Box::<RawValue>::deserialize(deserializer)?;
+        let real = |text: &str| parse_real(text.trim().trim_matches('"').as_bytes());
+        let number = match raw.get().strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+            Some(parts) => parts.split_once(',').and_then(|(re, im)| {
+                Some(Scalar::Complex(Complex64::new(
+                    real(re)?.to_complex().re,
+                    real(im)?.to_complex().re,
+                )))
+            }),
+            None => real(raw.get()).or_else(|| raw.get().trim_matches('"').parse().ok()),
         };
-        Ok(Scalar::Complex(Complex64::new(part()?, part()?)))
+        number.map(Self).ok_or_else(|| {
+            de::Error::custom(format!("expected a number or [re, im], found {}", quoted(raw.get())))
+        })
     }
 }

@@ -56,7 +56,9 @@ impl Dtype {
         make: impl Fn(u64, Values) -> T + Sync,
         mut take: impl FnMut(T) -> Result<()>,
     ) -> Result<()> {
-        let element = self.element().ok_or_else(|| Error::new("the numbers have a size that we do not know"))?;
+        let element = self
+            .element()
+            .ok_or_else(|| Error::new("the numbers have a size that we do not know"))?;
         let spare = Cell::new(Vec::new());
         let blocks = (0..len).step_by(Chunk::FULL).map(|start| {
             let mut block = spare.take();
@@ -74,15 +76,27 @@ impl Dtype {
     }
 
     /// The nonzeros of a dense array. With `fortran`, the first coordinate changes fastest.
-    pub fn dense(self, source: &mut dyn Read, shape: Shape, fortran: bool, limit: MemoryLimit) -> Result<Tensor> {
-        let len = shape.cells().try_into().map_err(|_| Error::new(format!("no file holds all cells of a {shape} array")))?;
+    pub fn dense(
+        self,
+        source: &mut dyn Read,
+        shape: Shape,
+        fortran: bool,
+        limit: MemoryLimit,
+    ) -> Result<Tensor> {
+        let len = shape
+            .cells()
+            .try_into()
+            .map_err(|_| Error::new(format!("no file holds all cells of a {shape} array")))?;
         let mut order: Vec<usize> = (0..shape.rank()).collect();
         if fortran {
             order.reverse();
         }
         let nonzeros = |start: u64, all: Values| {
             let (slots, values) = all.nonzeros();
-            let places = Column::collect(slots.iter().map(|slot| start + u64::from(*slot)), start + all.len() as u64);
+            let places = Column::collect(
+                slots.iter().map(|slot| start + u64::from(*slot)),
+                start + all.len() as u64,
+            );
             let mut columns = vec![Column::default(); shape.rank()];
             places.unflatten_into(&mut columns, &order, &shape);
             Chunk { columns, values }
@@ -104,7 +118,12 @@ impl Dtype {
         }
         macro_rules! words {
             ($type:ty, $word:expr) => {
-                block.as_chunks().0.iter().map(|bytes| $word(<$type>::from_le_bytes(*bytes))).collect()
+                block
+                    .as_chunks()
+                    .0
+                    .iter()
+                    .map(|bytes| $word(<$type>::from_le_bytes(*bytes)))
+                    .collect()
             };
         }
         let words: Vec<u64> = match (self.class, part) {
@@ -120,9 +139,15 @@ impl Dtype {
             _ => words!(u64, |word| word),
         };
         match self.class {
-            Class::Complex => Values::from_parts(element, [0, 1].map(|part| words.iter().skip(part).step_by(2).copied().collect())),
+            Class::Complex => Values::from_parts(
+                element,
+                [0, 1].map(|part| words.iter().skip(part).step_by(2).copied().collect()),
+            ),
             Class::Unsigned if words.iter().any(|word| i64::try_from(*word).is_err()) => {
-                Values::from_words(ElementType::F64, words.iter().map(|word| (*word as f64).to_bits()).collect())
+                Values::from_words(
+                    ElementType::F64,
+                    words.iter().map(|word| (*word as f64).to_bits()).collect(),
+                )
             }
             _ => Values::from_words(element, words),
         }

@@ -10,6 +10,7 @@
 use std::io::{BufRead, BufReader};
 
 use super::lines::Text;
+use super::numbers::digits;
 use super::{Loaded, unreadable};
 use crate::error::{Error, Result, quoted};
 use crate::limits::MemoryLimit;
@@ -57,13 +58,13 @@ pub(super) fn read(text: Text, limit: MemoryLimit) -> Result<Loaded> {
         .noting("A DLMC matrix has no values, so each entry is 1."))
 }
 
-struct Numbers<R> {
-    source: R,
+struct Numbers<'a> {
+    source: BufReader<Text<'a>>,
     token: Vec<u8>,
     line: u64,
 }
 
-impl<R: BufRead> Numbers<R> {
+impl Numbers<'_> {
     /// Reads the next token, and returns whether there is one.
     fn advance(&mut self) -> Result<bool> {
         self.token.clear();
@@ -86,6 +87,13 @@ impl<R: BufRead> Numbers<R> {
     }
 
     fn next(&mut self, what: &str, range: std::ops::RangeInclusive<u64>) -> Result<u64> {
+        // Nearly every number is a few digits after one space.
+        if let ahead @ [b' ', ..] = self.source.buffer()
+            && let Some((number, end)) = digits(ahead, 1).filter(|(it, _)| range.contains(it))
+        {
+            self.source.consume(end);
+            return Ok(number);
+        }
         if !self.advance()? {
             return Err(Error::new(format!(
                 "the file ends where {what} should be; was it cut short?"

@@ -1,10 +1,9 @@
 //! The arrays as rows of boxes, with a curve from each position to the slot where its range opens.
 
-use std::collections::BTreeMap;
-
 use super::rows::{self, Line};
 use super::{CHARACTER, Form, Frame, Id, Look, Part, Scene, Text, Tone, value_characters};
 use crate::encoding::LevelKind;
+use crate::order::sorted_by_key;
 use crate::storage::Array::{Coordinates, Positions, Values};
 use crate::walk::{Item, Model, Row, Side, Subject, Token};
 
@@ -41,24 +40,23 @@ pub fn arrays(frame: Frame, interleaved: bool, width: f32) -> Scene {
         ((width - gutter - 8.0) / slots.max(1) as f32).clamp(narrowest, narrowest.max(62.0));
 
     let scene = Scene { gutter, width: slots as f32 * pitch + 8.0, ..Scene::default() };
-    let mut layout = Layout { frame, scene, pitch, y: 1.0, latest: latest_places(frame, &lines) };
+    let mut layout = Layout { frame, scene, pitch, y: 1.0, places: places(frame, &lines) };
     for (index, line) in lines.iter().enumerate() {
         layout.line(line, index.checked_sub(1).map(|above| &lines[above]), lines.get(index + 1));
     }
     Scene { height: layout.y, ..layout.scene }.sorted()
 }
 
-/// For each number, the slot that it was last written to. It is drawn there, and a copy elsewhere.
-fn latest_places(frame: Frame, lines: &[Line]) -> BTreeMap<Token, (usize, Row, usize)> {
-    let mut latest = BTreeMap::new();
+/// Each number with the slots that hold it, in the order of writing. It is drawn in the last of
+/// them, and a copy in the others.
+fn places(frame: Frame, lines: &[Line]) -> Vec<(Token, usize, Row, usize)> {
+    let mut places = Vec::new();
     for &row in lines.iter().flat_map(|line| &line.rows) {
         for (slot, item) in frame.board.row(row).iter().enumerate() {
-            let Some(item) = item else { continue };
-            let place = latest.entry(item.token).or_insert((item.written, row, slot));
-            *place = (*place).max((item.written, row, slot));
+            places.extend(item.map(|item| (item.token, item.written, row, slot)));
         }
     }
-    latest
+    sorted_by_key(places, |place| *place)
 }
 
 struct Layout<'a> {
@@ -67,7 +65,7 @@ struct Layout<'a> {
     pitch: f32,
     /// The top of what comes next.
     y: f32,
-    latest: BTreeMap<Token, (usize, Row, usize)>,
+    places: Vec<(Token, usize, Row, usize)>,
 }
 
 impl Layout<'_> {
@@ -143,7 +141,8 @@ impl Layout<'_> {
             self.scene.add(fixed, centre, form, tone).looking(Look::Pending).about(subject);
             return;
         };
-        let is_latest = self.latest.get(&item.token) == Some(&(item.written, row, slot));
+        let latest = self.places.partition_point(|(token, ..)| *token <= item.token) - 1;
+        let is_latest = self.places[latest] == (item.token, item.written, row, slot);
         let look = match row {
             Row::Stored(_, Values) => Look::of_value(item.number, item.padding),
             Row::Stored(..) if item.padding => Look::Padding,

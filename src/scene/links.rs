@@ -8,11 +8,41 @@ use crate::storage::Array::{Coordinates, Positions, Values};
 use crate::walk::{Model, Row, Side, Subject};
 
 /// The subjects that are highlighted.
-pub type Lit = BTreeSet<Subject>;
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Lit(BTreeSet<Subject>);
+
+impl Lit {
+    /// Whether a subject is highlighted.
+    pub fn contains(&self, subject: &Subject) -> bool {
+        self.0.contains(subject)
+    }
+
+    /// The subjects, in order.
+    pub fn iter(&self) -> impl Iterator<Item = Subject> {
+        self.0.iter().copied()
+    }
+
+    fn insert(&mut self, subject: Subject) {
+        self.0.insert(subject);
+    }
+
+    fn extend(&mut self, subjects: impl IntoIterator<Item = Subject>) {
+        subjects.into_iter().for_each(|subject| self.insert(subject));
+    }
+}
+
+/// One by one, since a set that is collected brings a sort of its own into the download.
+impl FromIterator<Subject> for Lit {
+    fn from_iter<I: IntoIterator<Item = Subject>>(subjects: I) -> Self {
+        let mut lit = Self::default();
+        lit.extend(subjects);
+        lit
+    }
+}
 
 /// A subject and its counterparts in every panel.
 pub fn light(frame: Frame, subject: Subject) -> Lit {
-    let mut lit = Lit::from([subject]);
+    let mut lit = Lit::from_iter([subject]);
     let (side, nodes) = match subject {
         Subject::Cell(_) | Subject::Handle(_) => return light_cells(frame, &lit),
         Subject::Node(side, level, position)
@@ -44,7 +74,8 @@ pub fn light(frame: Frame, subject: Subject) -> Lit {
                     .and_then(|item| item.token.entry())
                     .map(|entry| Subject::Cell(entry.cell)),
             );
-            return &light_cells(frame, &lit) | &lit;
+            lit.extend(light_cells(frame, &lit).iter());
+            return lit;
         }
     };
     if let Some((model, (level, position))) = frame.walk.model(side, frame.step).zip(nodes)
@@ -54,14 +85,14 @@ pub fn light(frame: Frame, subject: Subject) -> Lit {
         descend(&mut lit, side, model, level, position);
     }
     let elsewhere = light_cells(frame, &lit);
-    lit.extend(elsewhere.into_iter().filter(|other| side_of(*other) != Some(side)));
+    lit.extend(elsewhere.iter().filter(|other| side_of(*other) != Some(side)));
     lit
 }
 
 /// The cells among `subjects`, and all that holds or leads to them in this frame.
 pub fn light_cells(frame: Frame, subjects: &Lit) -> Lit {
     let mut lit: Lit =
-        subjects.iter().copied().filter(|subject| matches!(subject, Subject::Cell(_))).collect();
+        subjects.iter().filter(|subject| matches!(subject, Subject::Cell(_))).collect();
     let wanted = |cell: u32| subjects.contains(&Subject::Cell(cell));
     for side in [Side::Source, Side::Target] {
         let Some(model) = frame.walk.model(side, frame.step) else { continue };

@@ -5,15 +5,19 @@ use std::fmt::{self, Write};
 use super::{CHARACTER, Form, Look, Shape, Text, Tone};
 use crate::walk::{Row, Side, Subject};
 
-/// One SVG element. A shape keeps its tag for as long as it keeps its identity.
+/// One SVG element.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Markup {
-    tag: &'static str,
+    /// The element's name.
+    pub tag: &'static str,
     /// Names and values. No value holds a user's text.
-    pub attributes: [(&'static str, String); 3],
+    pub attributes: Vec<(&'static str, String)>,
     /// The element's content.
     pub inner: String,
 }
+
+/// A length, to a tenth of a pixel. It is spelt much faster than a float.
+pub(super) struct Px(pub f32);
 
 /// How many level colours the style sheet has.
 const LEVEL_TONES: usize = 6;
@@ -42,83 +46,117 @@ impl Look {
 
 impl Shape {
     /// The shape's element, highlighted or not.
+    ///
+    /// A transform lets the style sheet move an element, but costs the browser much on every frame.
+    /// So only shapes that travel have one, and the others are drawn where they are.
     pub fn markup(&self, lit: bool) -> Markup {
-        let (x, y) = (self.x, self.y);
-        let mut place = ("transform", format!("translate({x:.1} {y:.1})"));
-        let (tag, name, inner) = match self.form {
+        let is_placed =
+            matches!(self.form, Form::Curve { .. } | Form::Sling { .. }) || !self.id.travels();
+        let (name, mut markup) =
+            if is_placed { self.outline(self.x, self.y) } else { self.outline(0.0, 0.0) };
+        let (tone, look) = (self.tone.class(), self.look.class());
+        markup
+            .attributes
+            .push(("class", format!("{name} {tone} {look}{}", if lit { " lit" } else { "" })));
+        markup.attributes.push(("data-of", self.subject.map(key).unwrap_or_default()));
+        if !is_placed {
+            markup
+                .attributes
+                .push(("transform", format!("translate({} {})", Px(self.x), Px(self.y))));
+        }
+        markup
+    }
+
+    /// The form's class, and its element at a place.
+    fn outline(&self, x: f32, y: f32) -> (&'static str, Markup) {
+        let words = || Markup::text(x, y, self.text.spell(usize::MAX));
+        let curve = |bends: [f32; 2], dx: f32, dy: f32| {
+            let [x, y, leaves, end_x, arrives, end_y] =
+                [x, y, y + bends[0], x + dx, y + bends[1], y + dy].map(Px);
+            (
+                "curve",
+                Markup::path(format!("M{x} {y}C{x} {leaves} {end_x} {arrives} {end_x} {end_y}")),
+            )
+        };
+        match self.form {
             Form::Box { width, height } => {
-                let (left, top, corner) = (-width / 2.0, -height / 2.0, (height / 7.0).min(5.0));
-                let outline = format!(
-                    r#"<rect x="{left:.1}" y="{top:.1}" width="{width:.1}" height="{height:.1}" rx="{corner:.1}"/>"#
-                );
-                ("g", "box", outline + &self.inscription(width - 3.0, height))
-            }
-            Form::Disc { radius } => (
-                "g",
-                "disc",
-                format!(r#"<circle r="{radius:.1}"/>"#)
-                    + &self.inscription(2.0 * radius - 4.0, 30.0),
-            ),
-            Form::Label => ("text", "label", self.text.spell(usize::MAX)),
-            Form::Note => ("text", "note", self.text.spell(usize::MAX)),
-            Form::Sentence => ("text", "sentence", self.text.spell(usize::MAX)),
-            Form::Arrow { length } => {
-                ("g", "arrow", format!(r#"<path d="M0 0v{length:.1}m-4 -6l4 6l4 -6"/>"#))
-            }
-            Form::Sling { dx, dy, sag } => {
-                let (end_x, low, end_y) = (x + dx, y + sag, y + dy);
-                place = (
-                    "d",
-                    format!(
-                        "M{x:.1} {y:.1}C{x:.1} {low:.1} {end_x:.1} {low:.1} {end_x:.1} {end_y:.1}"
-                    ),
-                );
-                ("path", "curve", String::new())
-            }
-            Form::Curve { dx, dy } => {
-                let (end_x, middle_y, end_y) = (x + dx, y + dy / 2.0, y + dy);
-                place = (
-                    "d",
-                    format!(
-                        "M{x:.1} {y:.1}C{x:.1} {middle_y:.1} {end_x:.1} {middle_y:.1} {end_x:.1} {end_y:.1}"
-                    ),
-                );
-                ("path", "curve", String::new())
-            }
-            Form::Bracket { width } => {
-                let text = self.text.spell(usize::MAX);
+                let (left, top, corner) =
+                    (x - width / 2.0, y - height / 2.0, (height / 7.0).min(5.0));
+                let sizes =
+                    [("x", left), ("y", top), ("width", width), ("height", height), ("rx", corner)];
                 (
-                    "g",
-                    "bracket",
-                    format!(
-                        r#"<path d="M{:.1} 0v5h{width:.1}v-5"/><text y="16">{text}</text>"#,
-                        -width / 2.0
-                    ),
+                    "box",
+                    Markup::new("rect", &sizes).with(self.inscription(x, y, width - 3.0, height)),
                 )
             }
-        };
-        let class = format!(
-            "{name} {} {}{}",
-            self.tone.class(),
-            self.look.class(),
-            if lit { " lit" } else { "" }
-        );
-        let subject = self.subject.map(key).unwrap_or_default();
-        Markup { tag, attributes: [("class", class), place, ("data-of", subject)], inner }
+            Form::Disc { radius } => {
+                let circle = Markup::new("circle", &[("cx", x), ("cy", y), ("r", radius)]);
+                ("disc", circle.with(self.inscription(x, y, 2.0 * radius - 4.0, 30.0)))
+            }
+            Form::Label => ("label", words()),
+            Form::Note => ("note", words()),
+            Form::Sentence => ("sentence", words()),
+            Form::Arrow { length } => (
+                "arrow",
+                Markup::path(format!("M{} {}v{}m-4 -6l4 6l4 -6", Px(x), Px(y), Px(length))),
+            ),
+            Form::Sling { dx, dy, sag } => curve([sag; 2], dx, dy),
+            Form::Curve { dx, dy } => curve([dy / 2.0; 2], dx, dy),
+            Form::Bracket { width } => {
+                let line =
+                    Markup::path(format!("M{} {}v5h{}v-5", Px(x - width / 2.0), Px(y), Px(width)));
+                ("bracket", line.with(Some(Markup::text(x, y + 16.0, self.text.spell(usize::MAX)))))
+            }
+        }
     }
 
     /// The text inside an outline: smaller if need be, then with fewer digits, or else left out.
-    fn inscription(&self, width: f32, height: f32) -> String {
+    fn inscription(&self, x: f32, y: f32, width: f32, height: f32) -> Option<Markup> {
         const SMALL: f32 = 10.0 / 13.0;
         let room = (width / (CHARACTER * SMALL)) as usize;
-        let text = self.text.spell(room);
-        match text.chars().count() {
-            0 => String::new(),
-            len if len > room || height < 13.0 => String::new(),
-            len if len as f32 * CHARACTER > width || height < 22.0 => {
-                format!(r#"<text class="small">{text}</text>"#)
-            }
-            _ => format!("<text>{text}</text>"),
+        let text = (height >= 13.0).then(|| self.text.spell(room))?;
+        let len = Some(text.chars().count()).filter(|len| (1..=room).contains(len))?;
+        let mut markup = Markup::text(x, y, text);
+        if len as f32 * CHARACTER > width || height < 22.0 {
+            markup.attributes.push(("class", "small".to_owned()));
+        }
+        Some(markup)
+    }
+}
+
+impl Markup {
+    /// Lengths are 0 unless they are stated.
+    fn new(tag: &'static str, lengths: &[(&'static str, f32)]) -> Self {
+        let spell =
+            |length: f32| if length == 0.0 { String::new() } else { Px(length).to_string() };
+        let attributes = lengths.iter().map(|(name, length)| (*name, spell(*length))).collect();
+        Self { tag, attributes, inner: String::new() }
+    }
+
+    fn text(x: f32, y: f32, inner: String) -> Self {
+        Self { inner, ..Self::new("text", &[("x", x), ("y", y)]) }
+    }
+
+    fn path(d: String) -> Self {
+        Self { attributes: vec![("d", d)], ..Self::new("path", &[]) }
+    }
+
+    /// The element grouped with its text, if it has one.
+    fn with(self, text: Option<Self>) -> Self {
+        match text {
+            Some(text) => Self { inner: format!("{self}{text}"), ..Self::new("g", &[]) },
+            None => self,
+        }
+    }
+}
+
+impl fmt::Display for Px {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let tenths = (self.0.abs() * 10.0 + 0.5) as u32;
+        let sign = if self.0 < 0.0 && tenths > 0 { "-" } else { "" };
+        match tenths % 10 {
+            0 => write!(f, "{sign}{}", tenths / 10),
+            rest => write!(f, "{sign}{}.{rest}", tenths / 10),
         }
     }
 }

@@ -9,7 +9,7 @@ use crate::error::{Error, Result, refuse};
 use crate::program::{Budget, Run, Study, Surroundings};
 use crate::session::{Document, Panel, Picture, Tab};
 use crate::tensor::Tensor;
-use crate::walk::{Board, LIMITS};
+use crate::walk::{Board, LIMITS, Walk};
 use crate::words::{bytes, plain, wrap};
 
 /// How a picture is made.
@@ -98,7 +98,7 @@ fn storage(document: &Document, rendering: Rendering, width: f32) -> Result<Vec<
         tensor,
         &document.encoding,
         document.stored_element(),
-        Some(&view.plan),
+        Some((&view.plan, Walk::record)),
         view.naming,
     );
     appraisal.error.or(refusal).map_or(Ok(()), Err)?;
@@ -164,7 +164,7 @@ fn comparison(document: &Document, width: f32) -> Result<Sheet> {
         })
     };
     let panes = [grid].into_iter().chain(document.compared.iter().filter_map(pane)).collect();
-    Ok(Sheet { panes, lit: Lit::new(), words: "One tensor in several formats".to_owned() })
+    Ok(Sheet { panes, lit: Lit::default(), words: "One tensor in several formats".to_owned() })
 }
 
 fn program(document: &Document, rendering: Rendering, width: f32) -> Result<Vec<Sheet>> {
@@ -201,7 +201,7 @@ fn program(document: &Document, rendering: Rendering, width: f32) -> Result<Vec<
             panes: panels
                 .map(|panel| Pane { title: title(*panel), scene: scene(*panel), beside: false })
                 .collect(),
-            lit: Lit::new(),
+            lit: Lit::default(),
             words: plain(&step.sentence),
         }
     };

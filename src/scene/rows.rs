@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::{Frame, Tone};
 use crate::encoding::Preset;
+use crate::order::sorted_by_key;
 use crate::storage::Array;
 use crate::walk::{Names, Row, Side, variable};
 
@@ -20,11 +21,10 @@ pub(super) struct Line {
 }
 
 pub(super) fn lines(frame: Frame, interleaved: bool) -> Vec<Line> {
-    let mut spans: Vec<_> =
+    let spans: Vec<_> =
         frame.walk.rows.iter().filter(|span| span.steps.contains(&frame.step)).collect();
-    spans.sort_by_key(|span| order(frame, span.row));
     let mut lines: Vec<Line> = Vec::new();
-    for span in spans {
+    for span in sorted_by_key(spans, |span| order(frame, span.row)) {
         let shared = shared_levels(frame, span.row).filter(|_| interleaved);
         let previous = lines.last_mut();
         match (span.row, &shared, previous) {

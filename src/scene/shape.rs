@@ -1,6 +1,7 @@
 //! The few shapes that every picture is made of.
 
 use super::{LABEL_CHARACTER, LINE};
+use crate::order::sorted_by_key;
 use crate::tensor::{ElementType, Scalar};
 use crate::walk::{Row, Subject, Token};
 
@@ -139,6 +140,13 @@ pub enum Look {
     Current,
 }
 
+impl Id {
+    /// Whether the shape glides to a new place. Slots and labels are simply there.
+    pub fn travels(self) -> bool {
+        matches!(self, Self::Token(_) | Self::Part(Part::Node | Part::Window | Part::Handle, ..))
+    }
+}
+
 impl Look {
     /// Stored zeros and padding each have a look of their own.
     pub fn of_value(value: Scalar, padding: bool) -> Self {
@@ -204,9 +212,8 @@ impl Scene {
         lines.len()
     }
 
-    pub(super) fn sorted(mut self) -> Self {
-        self.shapes.sort_unstable_by_key(|shape| shape.id);
-        self
+    pub(super) fn sorted(self) -> Self {
+        Self { shapes: sorted_by_key(self.shapes, |shape| shape.id), ..self }
     }
 
     /// The shapes that can be pointed at.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::markup::Px;
 use super::render::{MARGIN, Theme};
 use super::{Form, Id, Lit, Look, Part, Scene, Shape, Text, Tone, escape};
 use crate::words::join;
@@ -64,7 +65,7 @@ pub fn svg(sheets: &[Sheet], width: f32, theme: Theme) -> String {
                     let place = [left + shift + shape.x, top + shape.y];
                     tracks.entry((nth, layer, shape.id)).or_default().insert(
                         step,
-                        (place, markup.replace(r#" transform="translate(0.0 0.0)""#, "")),
+                        (place, markup.replace(r#" transform="translate(0 0)""#, "")),
                     );
                 }
             }
@@ -113,7 +114,7 @@ fn element(track: &Track, steps: usize) -> String {
         )
     };
     let places: Vec<(usize, String)> =
-        track.iter().map(|(step, ([x, y], _))| (*step, format!("{x:.1} {y:.1}"))).collect();
+        track.iter().map(|(step, ([x, y], _))| (*step, format!("{} {}", Px(*x), Px(*y)))).collect();
     let (first, last) = (&places[0].1, &places[places.len() - 1].1);
     let mut keys = vec![("0".to_owned(), first.clone())];
     for [(before, from), (step, to)] in places.array_windows().filter(|[from, to]| from.1 != to.1) {

@@ -41,11 +41,25 @@ impl Document {
     /// # Ok::<(), sparsescope::Error>(())
     /// ```
     pub fn from_attributes(get: impl Fn(&str) -> Option<String>) -> Result<Self> {
+        let opened = match (get("document"), get("link")) {
+            (Some(json), _) => Self::from_json(&json).map_err(|error| error.within("document"))?,
+            (_, Some(link)) => Self::from_link(&link)
+                .unwrap_or_else(|| {
+                    Err(Error::new(format!("{} is not a link from the playground", quoted(&link))))
+                })
+                .map_err(|error| error.within("link"))?,
+            _ => Self::default(),
+        };
+        opened.with_attributes(get)
+    }
+
+    /// The document as changed by the attributes other than `link` and `document`.
+    pub fn with_attributes(self, get: impl Fn(&str) -> Option<String>) -> Result<Self> {
         let apply = |document: Self, name: &&str| match get(name) {
             Some(text) => document.with_attribute(name, &text).map_err(|error| error.within(name)),
             None => Ok(document),
         };
-        Self::ATTRIBUTES.iter().try_fold(Self::default(), apply)
+        Self::ATTRIBUTES[2..].iter().try_fold(self, apply)
     }
 
     fn with_attribute(mut self, name: &str, text: &str) -> Result<Self> {
@@ -54,11 +68,6 @@ impl Document {
             (!["false", "off", "0"].contains(&text.trim()), self.source.shape.clone());
         let (snippet, view) = (&mut self.snippet, &mut self.view);
         match name {
-            "link" => {
-                return Self::from_link(text)
-                    .unwrap_or_else(|| Err(wrong("a link from the playground")));
-            }
-            "document" => return Self::from_json(text),
             "example" => {
                 let example =
                     EXAMPLES.iter().find(|example| example.name.eq_ignore_ascii_case(text.trim()));

@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::limits::MemoryLimit;
 use crate::storage::{CoordinateList, Cost, Storage};
 use crate::tensor::{ElementType, Tensor};
-use crate::walk::{Model, Naming, Plan, Walk, fits_arrays};
+use crate::walk::{Model, Naming, Plan, Recorder, Walk, fits_arrays};
 
 /// What an encoding comes to for a tensor, whether or not its arrays could be built.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -58,14 +58,15 @@ impl Picture {
         tensor: &Tensor,
         encoding: &Encoding,
         element: ElementType,
-        plan: Option<&Plan>,
+        plan: Option<(&Plan, Recorder)>,
         naming: Naming,
     ) -> Self {
         let (appraisal, storage) = Appraisal::build(tensor, encoding, element, fits_arrays);
         let mut refusal = None;
         let walk = storage.map(|storage| {
-            let recorded: Result<_> =
-                plan.map(|plan| Walk::record(tensor, encoding, element, plan, naming)).transpose();
+            let recorded: Result<_> = plan
+                .map(|(plan, record)| record(tensor, encoding, element, plan, naming))
+                .transpose();
             refusal = recorded.as_ref().err().cloned();
             Rc::new(
                 recorded.ok().flatten().unwrap_or_else(|| Walk::still(Model::new(storage), naming)),

@@ -134,6 +134,13 @@ impl<'a> Cursor<'a> {
             if open.is_empty() {
                 return Ok(());
             }
+            // A constant may have millions of numbers, which need not be told apart here.
+            self.advance(
+                self.rest
+                    .bytes()
+                    .take_while(|byte| matches!(byte, b'0'..=b'9' | b'.' | b',' | b' '))
+                    .count(),
+            );
         }
     }
 

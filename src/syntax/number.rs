@@ -124,8 +124,9 @@ fn integer(negative: bool, text: &str, bits: u32, element: &str) -> Option<i64> 
 /// MLIR wants a decimal point, or else the bits in hexadecimal.
 fn float(negative: bool, text: &str, element: &str) -> Option<f64> {
     let Some(hex) = text.strip_prefix("0x") else {
-        let real: f64 =
-            text.parse().ok().filter(|_| text.contains('.') && !element.contains('<'))?;
+        let real: f64 = fast_float2::parse(text)
+            .ok()
+            .filter(|_| text.contains('.') && !element.contains('<'))?;
         return Some(round(if negative { -real } else { real }, element));
     };
     let bits = u64::from_str_radix(hex, 16).ok().filter(|_| !negative)?;
@@ -159,7 +160,7 @@ fn spell_float(real: f64, element: &str) -> String {
         return bits;
     };
     let short = format!("{short}0e{power:+03}");
-    if short.parse().is_ok_and(|read| round(read, element) == real) {
+    if fast_float2::parse(&short).is_ok_and(|read| round(read, element) == real) {
         return short;
     }
     let long = long.trim_end_matches('0');

@@ -107,7 +107,9 @@ impl Column {
         for &dim in inner.iter().rev() {
             let size = sizes[dim].max(1);
             columns[dim] = Self::collect(self.iter().map(|place| place % size), size - 1);
-            with_slice!(&mut self, |places| places.iter_mut().for_each(|place| *place = (u64::from(*place) / size) as _));
+            with_slice!(&mut self, |places| places
+                .iter_mut()
+                .for_each(|place| *place = (u64::from(*place) / size) as _));
         }
         columns[first] = self;
     }

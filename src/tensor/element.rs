@@ -6,9 +6,9 @@ use std::str::FromStr;
 use half::{bf16, f16};
 use serde::{Deserialize, Serialize};
 
-use super::scalar::{Scalar, round_to_digits};
+use super::Scalar;
 use crate::error::{Error, Result, quoted};
-use crate::words::join;
+use crate::words::{join, round_to_digits};
 
 /// An element type, named as in MLIR.
 ///

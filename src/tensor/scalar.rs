@@ -8,6 +8,7 @@ use num_complex::Complex64;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result, quoted};
+use crate::words::round_to_digits;
 
 /// A value of any element type, held at the full width of its family.
 ///
@@ -182,7 +183,9 @@ impl fmt::Display for Scalar {
 
 /// Reads a whole token as a whole or a real number.
 pub(crate) fn parse_real(token: &[u8]) -> Option<Scalar> {
-    if let Ok(whole) = str::from_utf8(token).ok()?.parse() {
+    if token.iter().skip(1).all(u8::is_ascii_digit)
+        && let Ok(whole) = str::from_utf8(token).ok()?.parse()
+    {
         return Some(Scalar::Int(whole));
     }
     let fortran = || {
@@ -201,8 +204,4 @@ fn parse_complex(token: &str) -> Option<Scalar> {
     };
     let (re, im) = part(token).map(|im| (0.0, im)).or_else(two_parts)?;
     Some(Scalar::Complex(Complex64::new(re, im)))
-}
-
-pub(super) fn round_to_digits(real: f64, digits: usize) -> f64 {
-    fast_float2::parse(format!("{real:.*e}", digits - 1)).unwrap_or(real)
 }

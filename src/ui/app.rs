@@ -139,7 +139,7 @@ impl App {
                     />
                 </div>
                 if let Some(picture) = &state.picture {
-                    <Stage session={session.clone()} walk={state.walk.clone()} stale={picture.walk.is_none()} refusal={picture.refusal.clone()} />
+                    <Stage<true> session={session.clone()} walk={state.walk.clone()} stale={picture.walk.is_none()} refusal={picture.refusal.clone()} />
                 } else {
                     <LargeStage session={session.clone()} large={self.page.remote.large().cloned()} is_busy={self.page.remote.task().is_some()} />
                 }

@@ -7,7 +7,7 @@ use yew::prelude::*;
 
 use super::drawing::Drawing;
 use super::state::{Action, Session};
-use super::tables::TensorTable;
+use super::tables::{Table, Unseen};
 use super::widgets::{focus_on, panel};
 use super::{Same, with};
 use crate::Scalar;
@@ -69,12 +69,26 @@ pub fn CellsPanel(Props { session, layout, lit, on_point, picking }: &Props) -> 
         });
         (Subject::Cell(flat), html!(<CellInput key={flat} {label} text={text.unwrap_or_default()} {on_enter} {close} />))
     });
-    let drawing = html! {
-        <div ref={root}><Drawing label="Tensor" {layout} lit={Rc::clone(lit)} {on_point} {on_pick} {overlay} />
-            <TensorTable source={Same(Rc::clone(source))} naming={session.document.view.naming} />
-        </div>
-    };
-    panel("cells", "Tensor", aside, drawing)
+    panel(
+        "cells",
+        "Tensor",
+        aside,
+        html!(<div ref={root}>{grid(session, layout.clone(), lit, on_point, on_pick, overlay)}</div>),
+    )
+}
+
+/// The cells, drawn and as a table.
+pub fn grid(
+    session: &Session,
+    layout: Callback<f32, Scene>,
+    lit: &Rc<Lit>,
+    on_point: &Callback<Option<Subject>>,
+    on_pick: Callback<Subject>,
+    overlay: Option<(Subject, Html)>,
+) -> Html {
+    let table =
+        Table::Tensor(Same(Rc::clone(&session.document.source)), session.document.view.naming);
+    html!(<><Drawing label="Tensor" {layout} lit={Rc::clone(lit)} {on_point} {on_pick} {overlay} /><Unseen {table} /></>)
 }
 
 /// As in a dense grid, 0 means that there is no entry. `0!` is a zero that is stored.

@@ -6,9 +6,9 @@ use wasm_bindgen::prelude::*;
 use web_sys::{Element, ResizeObserver};
 use yew::prelude::*;
 
-use super::Same;
 use super::painter::Painter;
 use super::widgets::capture;
+use super::{Same, with};
 use crate::scene::{Lit, Scene, Shape};
 use crate::walk::{Subject, Walk};
 
@@ -37,6 +37,11 @@ pub struct Props {
     #[prop_or_default]
     pub overlay: Option<(Subject, Html)>,
 }
+
+/// How much is painted beyond what can be seen: enough for a neighbour to move in, or for
+/// scrolling to show no gap.
+const MARGIN: f32 = 40.0;
+const SCROLLING_MARGIN: f32 = 250.0;
 
 pub enum Message {
     Resized,
@@ -101,8 +106,11 @@ impl Component for Drawing {
                 return true;
             }
             Message::Scrolled => {
-                self.scroll = frame.scroll_left() as f32;
-                self.paint(props);
+                let scroll = frame.scroll_left() as f32;
+                if (scroll - self.scroll).abs() >= 1.0 {
+                    self.scroll = scroll;
+                    self.paint(props, SCROLLING_MARGIN);
+                }
             }
             Message::Point(event) => self.point(props, event.and_then(|event| self.target(&event))),
             Message::Click(event) => {
@@ -196,11 +204,11 @@ impl Component for Drawing {
             if let Some((y, x)) = lowest {
                 self.scroll_to(&frame, x);
                 if context.props().leads && self.pointed.is_none() {
-                    scroll_page_to(&frame, y);
+                    once_painted(move || scroll_page_to(&frame, y));
                 }
             }
         }
-        self.paint(context.props());
+        self.paint(context.props(), MARGIN);
     }
 
     fn destroy(&mut self, _: &Context<Self>) {
@@ -214,10 +222,8 @@ impl Drawing {
         self.width - self.scene.gutter
     }
 
-    /// Paints what can be seen, and a margin so that scrolling shows no gap.
-    fn paint(&mut self, props: &Props) {
-        const MARGIN: f32 = 250.0;
-        let (from, to) = (self.scroll - MARGIN, self.scroll + self.room() + MARGIN);
+    fn paint(&mut self, props: &Props, margin: f32) {
+        let (from, to) = (self.scroll - margin, self.scroll + self.room() + margin);
         for ((layer, painter), (shapes, scrolls)) in
             self.layers.iter_mut().zip([(&self.scene.labels, false), (&self.scene.shapes, true)])
         {
@@ -238,7 +244,7 @@ impl Drawing {
             let wanted = (x - room / 2.0).clamp(0.0, self.scene.width - room);
             if (wanted - self.scroll).abs() >= 1.0 {
                 self.scroll = wanted;
-                frame.set_scroll_left(wanted as i32);
+                once_painted(with!(frame => move || frame.set_scroll_left(wanted as i32)));
             }
         }
     }
@@ -276,9 +282,15 @@ impl Drawing {
             self.cursor.and_then(|subject| self.scene.shape_of(subject)).map(|shape| shape.x)
         {
             self.scroll_to(frame, x);
+            self.paint(props, MARGIN);
         }
         self.point(props, self.cursor);
     }
+}
+
+/// Scrolling makes the browser lay the page out, so it waits until every drawing has its shapes.
+fn once_painted(scroll: impl FnOnce() + 'static) {
+    yew::platform::spawn_local(async { scroll() });
 }
 
 fn scroll_page_to(frame: &Element, y: f32) {

@@ -31,7 +31,7 @@ use std::ops::Deref;
 use std::rc::Rc;
 
 pub use app::App;
-pub use guest::{Mounted, StorageFigure, Studio};
+pub use guest::{BasicFigure, Mounted, StorageFigure, Studio};
 pub use remote::serve;
 
 /// A shared value that equals only itself, so that props are compared without reading it.
@@ -62,6 +62,15 @@ impl<T> Deref for Same<T> {
     fn deref(&self) -> &T {
         &self.0
     }
+}
+
+/// A plain JavaScript object.
+fn object(fields: &[(&str, wasm_bindgen::JsValue)]) -> js_sys::Object {
+    let object = js_sys::Object::new();
+    for (name, value) in fields {
+        let _ = js_sys::Reflect::set(&object, &(*name).into(), value);
+    }
+    object
 }
 
 /// A closure that owns clones of the named values: `with!(a, b => |event| ...)`.

@@ -13,6 +13,7 @@ use super::state::{Action, State};
 use crate::io::Reading;
 use crate::program::Snippet;
 use crate::session::{Appraisal, Document, Edit, Input, Request, Source, Tab, View};
+use crate::walk::Walk;
 use crate::words::tuple;
 use crate::{Error, Result};
 
@@ -31,7 +32,7 @@ pub struct Page {
 impl Page {
     pub fn new(send: Callback<Action>) -> Self {
         let linked = Address::document().transpose();
-        let mut state = State::new(linked.clone().ok().flatten().unwrap_or_default());
+        let mut state = State::new(linked.clone().ok().flatten().unwrap_or_default(), Walk::record);
         state.refusal = linked.err();
         let address = Address::new(Rc::clone(state.document()), send.reform(show));
         let mut page = Self {

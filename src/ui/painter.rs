@@ -29,10 +29,12 @@ impl Painter {
             while let Some(gone) = old.next_if(|old| old.shape.id < shape.id) {
                 gone.element.remove();
             }
-            match old.next_if(|old| old.shape.id == shape.id) {
-                Some(mut kept) => {
+            match old
+                .next_if(|old| old.shape.id == shape.id)
+                .and_then(|old| old.updated(shape, lit))
+            {
+                Some(kept) => {
                     self.insert(parent, &mut fresh);
-                    kept.update(shape, lit);
                     self.painted.push(kept);
                 }
                 None => fresh.push((shape, lit, shape.markup(lit))),
@@ -69,19 +71,27 @@ impl Painter {
 }
 
 impl Painted {
-    fn update(&mut self, shape: &Shape, lit: bool) {
+    /// An element that cannot become the shape is removed.
+    fn updated(self, shape: &Shape, lit: bool) -> Option<Self> {
         if (&self.shape, self.lit) == (shape, lit) {
-            return;
+            return Some(self);
         }
         let markup = shape.markup(lit);
+        if markup.tag != self.markup.tag {
+            self.element.remove();
+            return None;
+        }
         for (new, old) in markup.attributes.iter().zip(&self.markup.attributes) {
-            if new != old {
-                self.element.set_attribute(new.0, &new.1).unwrap_throw();
+            match new {
+                _ if new == old => Ok(()),
+                (name, value) if value.is_empty() => self.element.remove_attribute(name),
+                (name, value) => self.element.set_attribute(name, value),
             }
+            .unwrap_throw();
         }
         if markup.inner != self.markup.inner {
             self.element.set_inner_html(&markup.inner);
         }
-        (self.shape, self.lit, self.markup) = (shape.clone(), lit, markup);
+        Some(Self { shape: shape.clone(), lit, markup, element: self.element })
     }
 }

@@ -4,10 +4,10 @@ use std::rc::Rc;
 
 use yew::prelude::*;
 
-use super::cells::CellsPanel;
+use super::cells::{CellsPanel, grid};
 use super::drawing::Drawing;
 use super::state::{Action, Role, Session};
-use super::tables::arrays_table;
+use super::tables::{Table, Unseen};
 use super::timeline::Timeline;
 use super::walk::{WalkPanel, picking};
 use super::widgets::{checkbox, panel};
@@ -54,8 +54,9 @@ impl Moment {
     }
 }
 
+/// Unless it is `FULL`, it can only be looked at: it has no cell editor and no walk panel.
 #[component]
-pub fn Stage(Props { session, walk, stale, refusal }: &Props) -> Html {
+pub fn Stage<const FULL: bool>(Props { session, walk, stale, refusal }: &Props) -> Html {
     let (document, view) = (&session.document, &session.document.view);
     let latest = use_mut_ref(|| None::<Moment>);
     let moment = use_memo((walk.clone(), view.step.filter(|_| !stale)), |(walk, step)| {
@@ -130,16 +131,18 @@ pub fn Stage(Props { session, walk, stale, refusal }: &Props) -> Html {
     html! {
         <>
             <div class="stage">
-                if view.shows(Panel::Tensor) {
+                if FULL && view.shows(Panel::Tensor) {
                     <CellsPanel session={session.clone()} layout={cells} lit={Rc::clone(&lit)} on_point={&on_point} picking={picking(session)} />
+                } else if view.shows(Panel::Tensor) {
+                    {panel("cells", "Tensor", Html::default(), grid(session, cells, &lit, &on_point, Callback::noop(), None))}
                 }
                 if view.shows(Panel::Levels) {
                     {panel("levels", "Levels", Html::default(), drawing("Levels", tree))}
                 }
                 if view.shows(Panel::Arrays) {
-                    {panel("arrays", "Arrays", about_arrays, html!(<>{drawing("Arrays", arrays)}{frame.map(arrays_table)}</>))}
+                    {panel("arrays", "Arrays", about_arrays, html!(<>{drawing("Arrays", arrays)}{moment.clone().map(|moment| html!(<Unseen table={Table::Arrays(moment)} />))}</>))}
                 }
-                if view.shows(Panel::Walk) {
+                if FULL && view.shows(Panel::Walk) {
                     <WalkPanel session={session.clone()} moment={fresh} refusal={refusal.clone()} />
                 }
             </div>

@@ -9,7 +9,7 @@ use super::Same;
 use super::remote::Heard;
 use crate::io::Export;
 use crate::session::{Document, Edit, History, Input, Picture, Request, Tab, View};
-use crate::walk::Walk;
+use crate::walk::{Recorder, Walk};
 use crate::{Error, Tensor};
 
 /// Everything that a component can ask for.
@@ -103,8 +103,8 @@ pub struct Draft {
 }
 
 /// What a page or a figure works out by itself. Files and big tensors are the app's concern.
-#[derive(Default)]
 pub struct State {
+    record: Recorder,
     pub history: History,
     pub draft: Option<Draft>,
     /// Why the last action was refused.
@@ -118,8 +118,16 @@ pub struct State {
 }
 
 impl State {
-    pub fn new(document: Document) -> Self {
-        let mut state = Self { history: document.into(), ..Self::default() };
+    pub fn new(document: Document, record: Recorder) -> Self {
+        let mut state = Self {
+            record,
+            history: document.into(),
+            draft: None,
+            refusal: None,
+            picture: None,
+            walk: None,
+            pictured: None,
+        };
         state.follow();
         state
     }
@@ -176,7 +184,7 @@ impl State {
                 tensor,
                 &document.encoding,
                 document.stored_element(),
-                Some(&view.plan),
+                Some((&view.plan, self.record)),
                 view.naming,
             )
         };

@@ -1,8 +1,11 @@
 //! The tensor and its arrays as tables, for screen readers.
 
+use gloo_timers::callback::Timeout;
+use web_sys::Element;
 use yew::prelude::*;
 
-use super::Same;
+use super::stage::Moment;
+use super::{Same, with};
 use crate::scene::{Frame, escape};
 use crate::session::Source;
 use crate::storage::Array;
@@ -12,35 +15,60 @@ use crate::words::join;
 /// The most slots of an array that are read out.
 const LONGEST: usize = 64;
 
+/// How long the picture has to rest before its table follows, in milliseconds.
+const REST: u32 = 150;
+
+#[derive(Clone, PartialEq)]
+pub enum Table {
+    Tensor(Same<Source>, Naming),
+    Arrays(Moment),
+}
+
+#[derive(PartialEq, Properties)]
+pub struct Props {
+    pub table: Table,
+}
+
+/// Laying a table out takes as long as the picture, and nobody hears one that is about to change.
+#[component]
+pub fn Unseen(Props { table }: &Props) -> Html {
+    let root = use_node_ref();
+    use_effect_with(
+        table.clone(),
+        with!(root, table => move |_: &Table| {
+            let markup = move || match &table {
+                Table::Tensor(source, naming) => tensor_table(source, *naming),
+                Table::Arrays(moment) => arrays_table(moment.frame()),
+            };
+            let write = move || root.cast::<Element>().iter().for_each(|root| root.set_inner_html(&markup()));
+            let timer = Timeout::new(REST, write);
+            move || drop(timer)
+        }),
+    );
+    html!(<div class="unseen" ref={root} />)
+}
+
 /// Rows of a heading and cells. As markup it costs one call to the browser, however long it is.
 fn table(
     caption: &str,
     columns: impl Iterator<Item = u64>,
     rows: impl Iterator<Item = (String, Vec<String>)>,
-) -> Html {
+) -> String {
     let row = |(heading, cells): (String, Vec<String>)| {
         format!("<tr><th scope=row>{}<td>{}", escape(&heading), cells.join("<td>"))
     };
-    let markup = format!(
-        "<div class=unseen><table><caption>{}</caption><tr><td><th scope=col>{}{}</table></div>",
+    format!(
+        "<table><caption>{}</caption><tr><td><th scope=col>{}{}</table>",
         escape(caption),
         join(columns, "<th scope=col>"),
         join(rows.map(row), ""),
-    );
-    Html::from_html_unchecked(markup.into())
-}
-
-#[derive(PartialEq, Properties)]
-pub struct Props {
-    pub source: Same<Source>,
-    pub naming: Naming,
+    )
 }
 
 /// A row for each combination of all coordinates but the last.
-#[component]
-pub fn TensorTable(Props { source, naming }: &Props) -> Html {
+fn tensor_table(source: &Source, naming: Naming) -> String {
     let Some(tensor) = source.drawable().filter(|tensor| tensor.shape().cells() > 0) else {
-        return Html::default();
+        return String::new();
     };
     let (shape, last) = (tensor.shape(), tensor.shape().rank() - 1);
     let mut cells = vec![None; shape.cells() as usize];
@@ -62,7 +90,7 @@ pub fn TensorTable(Props { source, naming }: &Props) -> Html {
 }
 
 /// A row for each array, as far as it is written at this step.
-pub fn arrays_table(frame: Frame) -> Html {
+fn arrays_table(frame: Frame) -> String {
     let (side, model) = frame.walk.main(frame.step);
     let row = |array: Array| {
         let slots = frame.board.row(Row::Stored(side, array)).iter().take(LONGEST);

@@ -1,12 +1,11 @@
 //! A step's sentence, and the controls that move through the steps.
 
 use gloo_timers::callback::Timeout;
-use wasm_bindgen::JsValue;
 use web_sys::{CustomEvent, CustomEventInit};
 use yew::prelude::*;
 
 use super::widgets::{capture, child_boxes, choice, focus_on, prose, select};
-use super::with;
+use super::{object, with};
 use crate::words::plain;
 
 #[derive(PartialEq, Properties)]
@@ -161,15 +160,13 @@ pub fn Timeline(props: &Props) -> Html {
 
 /// Tells the page around a figure of its step. The event leaves the shadow root.
 fn announce(root: &NodeRef, step: usize, last: usize, sentence: &str) -> Option<bool> {
-    let (detail, init) = (js_sys::Object::new(), CustomEventInit::new());
-    for (key, value) in [
-        ("step", (step + 1).into()),
-        ("steps", (last + 1).into()),
-        ("sentence", JsValue::from(plain(sentence))),
-    ] {
-        js_sys::Reflect::set(&detail, &key.into(), &value).ok()?;
-    }
-    init.set_detail(&detail);
+    let init = CustomEventInit::new();
+    let [step, steps] = [step, last].map(|at| (at + 1).into());
+    init.set_detail(&object(&[
+        ("step", step),
+        ("steps", steps),
+        ("sentence", plain(sentence).into()),
+    ]));
     init.set_bubbles(true);
     init.set_composed(true);
     root.get()?

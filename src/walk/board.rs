@@ -1,7 +1,5 @@
 //! The numbers on screen at one step, and the changes that lead from step to step.
 
-use std::collections::BTreeMap;
-
 use super::Walk;
 use crate::storage::Array;
 use crate::tensor::Scalar;
@@ -99,7 +97,8 @@ pub struct Delta {
 /// Every slot's item at some step of a walk.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Board {
-    rows: BTreeMap<Row, Vec<Option<Item>>>,
+    /// In the order of the rows.
+    rows: Vec<(Row, Vec<Option<Item>>)>,
     /// How many steps have been applied.
     applied: usize,
 }
@@ -139,7 +138,7 @@ impl Board {
 
     /// A row's slots, up to the last that holds an item.
     pub fn row(&self, row: Row) -> &[Option<Item>] {
-        self.rows.get(&row).map_or(&[], Vec::as_slice)
+        self.find(row).map_or(&[], |at| &self.rows[at].1)
     }
 
     /// The item in a slot.
@@ -149,14 +148,22 @@ impl Board {
 
     /// Returns what the slot held.
     pub(super) fn put(&mut self, row: Row, slot: usize, item: Option<Item>) -> Option<Item> {
-        let slots = self.rows.entry(row).or_default();
+        let at = self.find(row).unwrap_or_else(|at| {
+            self.rows.insert(at, (row, Vec::new()));
+            at
+        });
+        let slots = &mut self.rows[at].1;
         slots.resize(slots.len().max(slot + 1), None);
         let before = std::mem::replace(&mut slots[slot], item);
         // Empty slots and rows are dropped, so that equal states are equal values.
         while slots.pop_if(|last| last.is_none()).is_some() {}
         if slots.is_empty() {
-            self.rows.remove(&row);
+            self.rows.remove(at);
         }
         before
+    }
+
+    fn find(&self, row: Row) -> Result<usize, usize> {
+        self.rows.binary_search_by_key(&row, |(own, _)| *own)
     }
 }

@@ -30,7 +30,7 @@ use self::script::Script;
 use crate::encoding::Encoding;
 use crate::error::{Result, refuse};
 use crate::limits::MemoryLimit;
-use crate::storage::CoordinateList;
+use crate::storage::{CoordinateList, Event};
 use crate::tensor::{ElementType, Tensor};
 
 /// A recorded run of one algorithm.
@@ -61,6 +61,9 @@ pub struct Walk {
     /// The side whose arrays start empty and are filled by the steps.
     pub growing: Option<Side>,
 }
+
+/// [`Walk::record`] or [`Walk::record_build`].
+pub type Recorder = fn(&Tensor, &Encoding, ElementType, &Plan, Naming) -> Result<Walk>;
 
 /// One step of a walk.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -97,13 +100,7 @@ impl Walk {
         plan: &Plan,
         naming: Naming,
     ) -> Result<Self> {
-        if !fits_tensor(tensor) {
-            refuse!("{}", model::too_big(tensor));
-        }
-        let mut events = Vec::new();
-        let list = CoordinateList::new(tensor, encoding, element, MemoryLimit::PAGE, &mut events)?;
-        model::admit(list.cost().slots())?;
-        let model = Model::new(list.build(&mut events)?);
+        let (list, model, events) = build(tensor, encoding, element)?;
         let (mut script, plan) = (Script::new(naming), plan.completed(&model)?);
         let models = match plan.kind {
             WalkKind::Build => build::narrate(&mut script, tensor, model, &events),
@@ -117,6 +114,21 @@ impl Walk {
             WalkKind::Convert => convert::narrate(&mut script, model, &plan)?,
         };
         Ok(script.finish(plan, models))
+    }
+
+    /// Like [`record`](Self::record), but it builds whatever the plan. A module that calls only this
+    /// one leaves the other algorithms out of its download.
+    pub fn record_build(
+        tensor: &Tensor,
+        encoding: &Encoding,
+        element: ElementType,
+        _: &Plan,
+        naming: Naming,
+    ) -> Result<Self> {
+        let ((_, model, events), mut script) =
+            (build(tensor, encoding, element)?, Script::new(naming));
+        let models = build::narrate(&mut script, tensor, model, &events);
+        Ok(script.finish(Plan::default(), models))
     }
 
     /// A walk of one step that shows finished storage.
@@ -162,4 +174,20 @@ impl Step {
     pub fn plain(&self) -> String {
         crate::words::plain(&self.sentence)
     }
+}
+
+/// Builds the arrays that every walk starts from, and keeps what happened.
+fn build(
+    tensor: &Tensor,
+    encoding: &Encoding,
+    element: ElementType,
+) -> Result<(CoordinateList, Model, Vec<Event>)> {
+    if !fits_tensor(tensor) {
+        refuse!("{}", model::too_big(tensor));
+    }
+    let mut events = Vec::new();
+    let list = CoordinateList::new(tensor, encoding, element, MemoryLimit::PAGE, &mut events)?;
+    model::admit(list.cost().slots())?;
+    let model = Model::new(list.build(&mut events)?);
+    Ok((list, model, events))
 }

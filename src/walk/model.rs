@@ -1,7 +1,5 @@
 //! Storage that is small enough to draw, with an identity for each of its numbers.
 
-use std::collections::BTreeMap;
-
 use super::{EntryId, Item, Naming, Row, Side, Subject, Token};
 use crate::encoding::{Encoding, LevelExpr};
 use crate::error::{Result, refuse};
@@ -85,12 +83,13 @@ pub struct Model {
 
 /// Numbers the values of each cell in the order that they come.
 #[derive(Default)]
-pub(super) struct Roll(BTreeMap<u32, u32>);
+pub(super) struct Roll(Vec<u32>);
 
 impl Roll {
     pub fn next(&mut self, shape: &Shape, cell: &[u64]) -> EntryId {
         let cell = shape.flatten(cell) as u32;
-        let seen = self.0.entry(cell).or_default();
+        self.0.resize(shape.cells() as usize, 0);
+        let seen = &mut self.0[cell as usize];
         *seen += 1;
         EntryId { cell, nth: *seen - 1 }
     }

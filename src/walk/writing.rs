@@ -1,6 +1,5 @@
 //! The steps that write the arrays, for every walk that ends in the builder.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::code::Line;
@@ -20,7 +19,7 @@ pub(super) struct Writer<'a> {
     /// Padding that is not described yet, so that a long run is one step.
     gap: Range<usize>,
     /// In ELL and structured levels, coordinates wait to be written with their values.
-    waiting: Option<BTreeMap<usize, i64>>,
+    waiting: Option<Vec<(usize, i64)>>,
     /// Dense positions that were entered. They are told once the empty ones before them are.
     entered: Vec<(usize, usize)>,
     finishing: bool,
@@ -36,7 +35,7 @@ impl<'a> Writer<'a> {
             model,
             side,
             gap: 0..0,
-            waiting: paired.then(BTreeMap::new),
+            waiting: paired.then(Vec::new),
             entered: Vec::new(),
             finishing: false,
         }
@@ -52,9 +51,7 @@ impl<'a> Writer<'a> {
                 self.entered.push((level, position as usize))
             }
             Event::Appended { level, position, coordinate } => match &mut self.waiting {
-                Some(waiting) => {
-                    waiting.insert(position as usize, map.signed(level, coordinate));
-                }
+                Some(waiting) => waiting.push((position as usize, map.signed(level, coordinate))),
                 None => {
                     self.append(script, level, position as usize, map.signed(level, coordinate))
                 }
@@ -276,9 +273,10 @@ impl<'a> Writer<'a> {
     fn put_value(&mut self, script: &mut Script, slot: usize, value: Scalar) {
         if let Some(waiting) = &mut self.waiting {
             let array = Coordinates(self.model.depth() - 1);
-            let coordinate = waiting
-                .remove(&slot)
-                .map_or(self.model.storage.get(array, slot as u64), Scalar::Int);
+            let at = waiting.iter().rposition(|(own, _)| *own == slot);
+            let coordinate = at.map_or(self.model.storage.get(array, slot as u64), |at| {
+                waiting.remove(at).1.into()
+            });
             self.put(script, array, slot, coordinate);
         }
         self.put(script, Values, slot, value);

@@ -10,7 +10,7 @@ export function user(scope) {
     pick: (name, label) =>
       scope.getByRole("combobox", { name, exact: true }).selectOption({ label }),
     textbox: (name) => scope.getByRole("textbox", { name, exact: true }),
-    shape: (panel, key) => labelled(panel).locator(`g[data-of="${key}"]`),
+    shape: (panel, key) => labelled(panel).locator(`:not(.curve)[data-of="${key}"]`),
     drawing: labelled,
     narration: scope.getByTestId("narration"),
     stored: scope.getByTestId("stored"),

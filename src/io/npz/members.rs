@@ -91,7 +91,8 @@ impl<'a, 'f> Members<'a, 'f> {
     pub fn indices(&mut self, name: &str) -> Result<Member<Column>> {
         self.read(name, |numbers| {
             if !numbers.element().is_integer() {
-                let index = |number: Scalar| number.to_whole().map_or(u64::MAX, |whole| whole as u64);
+                let index =
+                    |number: Scalar| number.to_whole().map_or(u64::MAX, |whole| whole as u64);
                 return Column::collect(numbers.iter().map(index), u64::MAX);
             }
             let words = numbers.words().iter().copied();

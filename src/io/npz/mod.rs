@@ -22,7 +22,8 @@ pub(super) fn read(archive: &mut ZipArchive<&mut dyn File>, limit: MemoryLimit) 
     let mut members = Members::new(archive, limit);
     let format = members.format()?;
     let shape = Shape::new(members.indices("shape")?.iter().collect::<Vec<_>>())?;
-    if members.has("fill_value") && members.values("fill_value")?.iter().any(|fill| !fill.is_zero()) {
+    if members.has("fill_value") && members.values("fill_value")?.iter().any(|fill| !fill.is_zero())
+    {
         refuse!("the `fill_value` is not 0, and absent cells can only be zeros");
     }
     let data = members.values("data")?;
@@ -66,7 +67,9 @@ impl Arrays<'_, '_> {
         let all = self.indices("coords", rank * len)?;
         let [per_dim, per_slot] = if all.header.fortran { [1, rank] } else { [len, 1] };
         self.entries(len, Vec::new(), |slots, _| {
-            let column = |dim: u64| slots.clone().map(|slot| all.get(dim * per_dim + slot * per_slot)).collect();
+            let column = |dim: u64| {
+                slots.clone().map(|slot| all.get(dim * per_dim + slot * per_slot)).collect()
+            };
             (0..rank).map(column).collect()
         })
     }
@@ -84,7 +87,12 @@ impl Arrays<'_, '_> {
         let (shape, rank) = (self.shape, self.shape.rank());
         let axes: Vec<usize> = match axes {
             Some(axes) => axes.into(),
-            None => self.members.indices("compressed_axes")?.iter().map(|dim| dim.min(rank as u64) as usize).collect(),
+            None => self
+                .members
+                .indices("compressed_axes")?
+                .iter()
+                .map(|dim| dim.min(rank as u64) as usize)
+                .collect(),
         };
         let others: Vec<usize> = (0..rank).filter(|dim| !axes.contains(dim)).collect();
         require("compressed_axes", (axes.len() + others.len()) as u64, rank as u64)?;
@@ -108,7 +116,11 @@ impl Arrays<'_, '_> {
             for block in *start..*end {
                 let left = indices.get(block).saturating_mul(width);
                 for (i, j) in (0..height).flat_map(|i| (0..width).map(move |j| (i, j))) {
-                    self.push_nonzero(&mut writer, [row * height + i, left.saturating_add(j)], [block, i, j])?;
+                    self.push_nonzero(
+                        &mut writer,
+                        [row * height + i, left.saturating_add(j)],
+                        [block, i, j],
+                    )?;
                 }
             }
         }
@@ -166,13 +178,14 @@ impl Arrays<'_, '_> {
         locate: impl Fn(Range<u64>, Vec<Column>) -> Vec<Column> + Sync,
     ) -> Result<Tensor> {
         let mut indices: Vec<_> = indices.into_iter().map(|all| all.pieces.into_iter()).collect();
-        let parts = (0..len).step_by(Chunk::FULL).zip(self.data.pieces).map(|(start, mut values)| {
-            let slots = start..len.min(start + Chunk::FULL as u64);
-            let mut own: Vec<Column> = indices.iter_mut().flat_map(Iterator::next).collect();
-            own.iter_mut().for_each(|column| column.fill_to(slots.end - start, 0));
-            values.resize((slots.end - start) as usize);
-            (slots, own, values)
-        });
+        let parts =
+            (0..len).step_by(Chunk::FULL).zip(self.data.pieces).map(|(start, mut values)| {
+                let slots = start..len.min(start + Chunk::FULL as u64);
+                let mut own: Vec<Column> = indices.iter_mut().flat_map(Iterator::next).collect();
+                own.iter_mut().for_each(|column| column.fill_to(slots.end - start, 0));
+                values.resize((slots.end - start) as usize);
+                (slots, own, values)
+            });
         let shape = self.shape;
         let chunks = parallel::map(parts.collect(), |(slots, own, values)| {
             let chunk = Chunk { columns: locate(slots, own), values };
@@ -180,22 +193,40 @@ impl Arrays<'_, '_> {
             let outside = columns.filter_map(|(column, size)| column.first_beyond(*size)).min();
             outside.map_or(Ok(()), |at| shape.check(&chunk.entry(at).cell)).map(|()| chunk)
         });
-        Ok(Tensor::from_chunks(shape.clone(), self.element, chunks.into_iter().collect::<Result<_>>()?))
+        Ok(Tensor::from_chunks(
+            shape.clone(),
+            self.element,
+            chunks.into_iter().collect::<Result<_>>()?,
+        ))
     }
 
     /// Takes the value at a point of `data`, unless it is a zero.
-    fn push_nonzero<const N: usize>(&self, writer: &mut TensorWriter, cell: [u64; 2], point: [u64; N]) -> Result<()> {
+    fn push_nonzero<const N: usize>(
+        &self,
+        writer: &mut TensorWriter,
+        cell: [u64; 2],
+        point: [u64; N],
+    ) -> Result<()> {
         let pairs = point.into_iter().zip(&self.data.header.shape);
         let step = |flat, (at, size): (u64, &u64)| flat * size + at;
-        let value = self.data.get(if self.data.header.fortran { pairs.rev().fold(0, step) } else { pairs.fold(0, step) });
-        if value.is_zero() { Ok(()) } else { self.shape.check(&cell).map(|()| writer.push(&cell, value)) }
+        let value = self.data.get(if self.data.header.fortran {
+            pairs.rev().fold(0, step)
+        } else {
+            pairs.fold(0, step)
+        });
+        if value.is_zero() {
+            Ok(())
+        } else {
+            self.shape.check(&cell).map(|()| writer.push(&cell, value))
+        }
     }
 }
 
 /// The row of each of some slots.
 fn rows_of(positions: &[u64], slots: Range<u64>) -> Column {
     let first = positions.partition_point(|start| *start <= slots.start);
-    let mut rows = Column::with_capacity((slots.end - slots.start) as usize, positions.len() as u64);
+    let mut rows =
+        Column::with_capacity((slots.end - slots.start) as usize, positions.len() as u64);
     for (row, end) in (first as u64 - 1..).zip(&positions[first..]) {
         rows.fill_to(slots.end.min(*end) - slots.start, row);
         if *end >= slots.end {

@@ -108,7 +108,7 @@ impl<'a> Rows<'a> {
             }
             quotes += memchr::memchr_iter(b'"', &row.line[from..]).count();
         }
-        self.split(row);
+        self.split(row, quotes > 0);
         Ok(true)
     }
 
@@ -125,10 +125,26 @@ impl<'a> Rows<'a> {
         Ok(!self.block.is_empty())
     }
 
-    fn split(&mut self, row: &mut Row) {
+    fn split(&mut self, row: &mut Row, has_quotes: bool) {
         if self.separator == b' ' {
             row.line.iter_mut().filter(|byte| **byte == b'\t').for_each(|byte| *byte = b' ');
         }
+        row.cells.clear();
+        if has_quotes {
+            self.unquote(row);
+        } else {
+            row.bytes.clone_from(&row.line);
+            let ends = memchr::memchr_iter(self.separator, &row.line).chain([row.line.len()]);
+            row.cells
+                .extend(ends.scan(0, |start, end| Some(std::mem::replace(start, end + 1)..end)));
+        }
+        // Any run of spaces is one separator.
+        if self.separator == b' ' {
+            row.cells.retain(|cell| !cell.is_empty());
+        }
+    }
+
+    fn unquote(&mut self, row: &mut Row) {
         row.bytes.resize(row.line.len() + 1, 0);
         self.ends.resize(row.line.len() + 2, 0);
         self.splitter.reset();
@@ -141,10 +157,7 @@ impl<'a> Rows<'a> {
                 .3;
         }
         let starts = [0].into_iter().chain(self.ends.iter().copied());
-        row.cells.clear();
         row.cells.extend(starts.zip(&self.ends[..cells]).map(|(start, end)| start..*end));
-        // Any run of spaces is one separator.
-        row.cells.retain(|cell| self.separator != b' ' || !cell.is_empty());
     }
 }
 

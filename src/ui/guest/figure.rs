@@ -14,15 +14,18 @@ use crate::ui::slices::Slices;
 use crate::ui::stage::Stage;
 use crate::ui::state::{Action, Role, Session, State};
 use crate::ui::widgets::{alert, select};
-use crate::walk::LIMITS;
+use crate::walk::{LIMITS, Walk};
 use crate::{Error, Result};
 
-/// A figure of storage.
-pub type StorageFigure = Figure<false>;
+/// A figure of a tensor being built, which can only be looked at.
+pub type BasicFigure = Figure<false, false>;
+/// Any figure of storage.
+pub type StorageFigure = Figure<false, true>;
+/// A figure of a program.
+pub type ProgramFigure = Figure<true, true>;
 
-/// A figure of a program, or else of storage. Each is in a module of its own, so that a page
-/// downloads only the one that it shows.
-pub struct Figure<const PROGRAM: bool> {
+/// Each sort of figure is in a module of its own, so that a page downloads only what it shows.
+pub struct Figure<const PROGRAM: bool, const FULL: bool> {
     state: Result<State>,
     send: Callback<Action>,
 }
@@ -30,14 +33,23 @@ pub struct Figure<const PROGRAM: bool> {
 /// An [`Action`], as a figure's message.
 pub struct Message(Action);
 
-impl<const PROGRAM: bool> Figure<PROGRAM> {
+impl<const PROGRAM: bool, const FULL: bool> Figure<PROGRAM, FULL> {
+    fn start(document: Document) -> State {
+        State::new(document, if FULL { Walk::record } else { Walk::record_build })
+    }
+
     fn document(props: &Props) -> Result<Document> {
         props
             .get("theme")
-            .map(str::parse::<Theme>)
+            .map(|theme| theme.parse::<Theme>())
             .transpose()
             .map_err(|error| error.within("theme"))?;
-        let mut document = Document::from_attributes(|name| props.get(name).map(str::to_owned))?;
+        let get = |name: &str| props.get(name);
+        let mut document = if FULL {
+            Document::from_attributes(get)
+        } else {
+            Document::default().with_attributes(get)
+        }?;
         let view = &mut document.view;
         view.tab = if view.tab == Tab::Slices { Tab::Slices } else { Tab::Storage };
         if !view.tab.panels().iter().any(|panel| view.panels.contains(panel)) {
@@ -68,13 +80,13 @@ impl<const PROGRAM: bool> Figure<PROGRAM> {
     }
 }
 
-impl<const PROGRAM: bool> Component for Figure<PROGRAM> {
+impl<const PROGRAM: bool, const FULL: bool> Component for Figure<PROGRAM, FULL> {
     type Message = Message;
     type Properties = Props;
 
     fn create(context: &Context<Self>) -> Self {
         Self {
-            state: Self::document(context.props()).map(State::new),
+            state: Self::document(context.props()).map(Self::start),
             send: context.link().callback(Message),
         }
     }
@@ -91,7 +103,7 @@ impl<const PROGRAM: bool> Component for Figure<PROGRAM> {
                     state.act(Action::Look(view));
                 }
             }
-            (document, state) => *state = document.map(State::new),
+            (document, state) => *state = document.map(Self::start),
         }
         true
     }
@@ -107,7 +119,7 @@ impl<const PROGRAM: bool> Component for Figure<PROGRAM> {
             .filter(|_| self.is_ours())
             .map(|error| alert(&error, true, Html::default()));
         let body = self.state.as_ref().ok().filter(|_| self.is_ours()).map(|state| {
-            let (document, editable) = (state.document(), props.has("editable"));
+            let (document, editable) = (state.document(), FULL && props.has("editable"));
             let role = Role::Figure { editable, autoplay: props.has("autoplay") };
             let session = Session { document: Same(Rc::clone(document)), send: self.send.clone(), can_go: state.history.can_go(), role };
             let opened = Document { view: View { panels: Vec::new(), presenting: false, ..document.view.clone() }, ..Document::clone(document) };
@@ -117,7 +129,7 @@ impl<const PROGRAM: bool> Component for Figure<PROGRAM> {
                     if PROGRAM {
                         <Slices session={session.clone()} on_state={props.report.reform(|state: &str| ("state", state.to_owned()))} turn={props.turn} />
                     } else if let Some(picture) = &state.picture {
-                        <Stage session={session.clone()} walk={state.walk.clone()} stale={picture.walk.is_none()} refusal={None} />
+                        <Stage<FULL> session={session.clone()} walk={state.walk.clone()} stale={picture.walk.is_none()} refusal={None} />
                     }
                     <div class="foot">
                         if !PROGRAM && editable {

@@ -1,9 +1,8 @@
 //! The playground's side of the modules that it loads on demand.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use js_sys::{Array, Function, Reflect};
+use js_sys::{Array, Function, Object, Reflect};
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
 use yew::prelude::*;
@@ -11,7 +10,7 @@ use yew::prelude::*;
 use crate::session::{Document, Edit};
 use crate::ui::state::{Action, Session};
 use crate::ui::widgets::alert;
-use crate::ui::with;
+use crate::ui::{object, with};
 use crate::{Error, Result};
 
 #[wasm_bindgen(raw_module = "./modules.js")]
@@ -32,7 +31,7 @@ extern "C" {
 extern "C" {
     type Guest;
     #[wasm_bindgen(method)]
-    fn update(this: &Guest, given: &str);
+    fn update(this: &Guest, given: &Object);
     #[wasm_bindgen(method)]
     fn end(this: &Guest);
 }
@@ -81,22 +80,18 @@ pub fn Hosted(Props { session, on_state, advice }: &Props) -> Html {
         }),
     );
 
-    let given = BTreeMap::from([
-        ("tab", session.document.to_json()),
-        ("advice", advice.as_deref().unwrap_or_default().to_owned()),
-        ("undo", session.can_go.0.to_string()),
-        ("redo", session.can_go.1.to_string()),
-    ]);
-    let (given, exports) = (
-        serde_json::to_string(&given).unwrap_or_default(),
-        module.iter().flatten().next().cloned(),
-    );
     use_effect_with(
-        (given, exports),
-        with!(root, guest => move |(given, exports): &(String, Option<JsValue>)| {
+        (session.clone(), advice.clone(), module.iter().flatten().next().cloned()),
+        with!(root, guest => move |(session, advice, exports): &(Session, Option<AttrValue>, Option<JsValue>)| {
+            let given = &object(&[
+                ("tab", session.document.to_json().into()),
+                ("advice", advice.as_deref().into()),
+                ("undo", session.can_go.0.to_string().into()),
+                ("redo", session.can_go.1.to_string().into()),
+            ]);
             let mount = || {
                 let class: Function = Reflect::get(exports.as_ref()?, &"Guest".into()).ok()?.unchecked_into();
-                let args = Array::of3(&root.cast::<Element>()?.into(), &given.into(), Closure::as_ref(&hear));
+                let args = Array::of3(&root.cast::<Element>()?.into(), given, Closure::as_ref(&hear));
                 Reflect::construct(&class, &args).ok().map(JsCast::unchecked_into)
             };
             let running = guest.take().inspect(|guest: &Guest| guest.update(given));

@@ -5,29 +5,26 @@ mod figure;
 mod host;
 mod studio;
 
-use std::collections::BTreeMap;
-use std::rc::Rc;
-
-use js_sys::Function;
+use js_sys::{Function, Object, Reflect};
 use web_sys::Element;
 use yew::prelude::*;
 
-pub use self::figure::StorageFigure;
+pub use self::figure::{BasicFigure, StorageFigure};
 pub use self::host::{Hosted, call, prefetch};
 pub use self::studio::Studio;
 
 /// What a host has told its guest.
 #[derive(Clone, PartialEq, Properties)]
 pub struct Props {
-    given: Rc<BTreeMap<String, String>>,
+    given: Object,
     /// Counts the host's messages, so that each one gets a report.
     turn: u32,
     report: Callback<(&'static str, String)>,
 }
 
 impl Props {
-    fn get(&self, name: &str) -> Option<&str> {
-        self.given.get(name).map(String::as_str)
+    fn get(&self, name: &str) -> Option<String> {
+        Reflect::get(&self.given, &name.into()).ok()?.as_string()
     }
 
     /// Whether a boolean attribute is there, and does not say otherwise.
@@ -43,23 +40,18 @@ pub struct Mounted<C: BaseComponent<Properties = Props>> {
 }
 
 impl<C: BaseComponent<Properties = Props>> Mounted<C> {
-    /// `given` is a JSON object of texts, and `hear` takes the kind of a report and its detail.
-    pub fn new(root: Element, given: &str, hear: Function) -> Self {
+    /// `given` is an object of texts, and `hear` takes the kind of a report and its detail.
+    pub fn new(root: Element, given: Object, hear: Function) -> Self {
         let report = Callback::from(move |(kind, detail): (&str, String)| {
             drop(hear.call2(&hear, &kind.into(), &detail.into()))
         });
-        let props = Props {
-            given: Rc::new(serde_json::from_str(given).unwrap_or_default()),
-            turn: 0,
-            report,
-        };
+        let props = Props { given, turn: 0, report };
         Self { app: yew::Renderer::with_root_and_props(root, props.clone()).render(), props }
     }
 
     /// Replaces all that was given.
-    pub fn update(&mut self, given: &str) {
-        (self.props.given, self.props.turn) =
-            (Rc::new(serde_json::from_str(given).unwrap_or_default()), self.props.turn + 1);
+    pub fn update(&mut self, given: Object) {
+        (self.props.given, self.props.turn) = (given, self.props.turn + 1);
         self.app.update(self.props.clone());
     }
 
@@ -81,12 +73,16 @@ macro_rules! export_guest {
         impl Guest {
             /// Mounts it.
             #[wasm_bindgen(constructor)]
-            pub fn new(root: web_sys::Element, given: &str, hear: js_sys::Function) -> Self {
+            pub fn new(
+                root: web_sys::Element,
+                given: js_sys::Object,
+                hear: js_sys::Function,
+            ) -> Self {
                 Self($crate::ui::Mounted::new(root, given, hear))
             }
 
             /// Replaces all that it was given.
-            pub fn update(&mut self, given: &str) {
+            pub fn update(&mut self, given: js_sys::Object) {
                 self.0.update(given);
             }
 

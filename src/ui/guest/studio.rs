@@ -3,7 +3,7 @@
 use yew::prelude::*;
 
 use super::Props;
-use super::figure::Figure;
+use super::figure::ProgramFigure;
 use crate::session::{Document, Edit, Tab};
 use crate::ui::course::Course;
 use crate::ui::ranking::Ranking;
@@ -14,8 +14,8 @@ use crate::ui::{Same, with};
 /// As a tab it keeps no document: it reports each change, and the playground sends the result.
 #[component]
 pub fn Studio(props: &Props) -> Html {
-    let Some(Ok(document)) = props.get("tab").map(Document::from_json) else {
-        return html!(<Figure<true> ..props.clone() />);
+    let Some(Ok(document)) = props.get("tab").as_deref().map(Document::from_json) else {
+        return html!(<ProgramFigure ..props.clone() />);
     };
     let (document, report) = (Same::new(document), props.report.clone());
     let send = Callback::from(with!(document, report => move |action| {
@@ -54,7 +54,7 @@ pub fn Studio(props: &Props) -> Html {
     );
     match tab {
         Tab::Compare => {
-            html!(<Ranking {session} {on_state} advice={props.get("advice").unwrap_or_default().to_owned()} />)
+            html!(<Ranking {session} {on_state} advice={props.get("advice").unwrap_or_default()} />)
         }
         Tab::Lessons => html!(<Course {session} {on_state} />),
         _ => html!(<Slices {session} {on_state} turn={props.turn} />),

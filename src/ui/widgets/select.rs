@@ -46,7 +46,7 @@ struct Props {
 fn Select(Props { label, options, selected, on_pick }: &Props) -> Html {
     let menu = use_node_ref();
     let index = selected.map_or(-1, |at| at as i32);
-    let reset = with!(menu => move || menu.cast::<HtmlSelectElement>().inspect(|menu| menu.set_selected_index(index)));
+    let reset = with!(menu => move || menu.cast::<HtmlSelectElement>().filter(|menu| menu.selected_index() != index).inspect(|menu| menu.set_selected_index(index)));
     use_effect(with!(reset => move || drop(reset())));
     let onchange = with!(on_pick => move |event: Event| {
         let picked = event.target_unchecked_into::<HtmlSelectElement>().selected_index();

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use sparsescope::program::{Grid, Run, Study, Surroundings};
 use sparsescope::session::{Document, Edit, Picture, Source, Tab};
 use sparsescope::storage::Array;
+use sparsescope::walk::Walk;
 use sparsescope::walk::{Walk, fits_tensor};
 use sparsescope::words::join;
 use sparsescope::{CoordinateList, MemoryLimit, Result, io};
@@ -34,7 +35,13 @@ pub fn walk(document: &Document) -> Result<Rc<Walk>> {
     let (tensor, view) = (document.source.tensor().unwrap(), &document.view);
     assert!(fits_tensor(tensor), "too big to draw; use a `given` block");
     let element = document.stored_element();
-    let picture = Picture::new(tensor, &document.encoding, element, Some(&view.plan), view.naming);
+    let picture = Picture::new(
+        tensor,
+        &document.encoding,
+        element,
+        Some((&view.plan, Walk::record)),
+        view.naming,
+    );
     picture.appraisal.error.or(picture.refusal).map_or_else(|| Ok(picture.walk.unwrap()), Err)
 }
 
