@@ -58,6 +58,25 @@ export async function files() {
   await measure("gzipped", () => saved("mtx.gz"), "csr");
 }
 
+/**
+ * Zooms the picture all the way in, pans it, and scrolls the values.
+ * @type {(page: Page) => Promise<void>}
+ */
+async function explore(page) {
+  const turn = async (/** @type {number} */ across, /** @type {number} */ down) => {
+    for (let notch = 0; notch < 40; notch++) {
+      await page.mouse.wheel(across, down);
+      await page.evaluate(() => new Promise(requestAnimationFrame));
+    }
+  };
+  const picture = page.getByRole("img", { name: "Density of entries" });
+  await picture.hover();
+  await turn(0, -100);
+  for (let turns = 0; turns < 10; turns++) await picture.press("ArrowRight");
+  await page.getByRole("group", { name: "values" }).hover();
+  await turn(400, 0);
+}
+
 export async function reencode() {
   if (!settings.page) return;
   const row = table("Another encoding for the scattered matrix, in the page", [
@@ -83,7 +102,8 @@ export async function reencode() {
         return [ms(seconds), times(seconds, first)];
       });
     }
-    await row(["Longest task of the main thread"], async () => {
+    await explore(page);
+    await row(["Longest task of the main thread, with zooming and scrolling"], async () => {
       const seconds = Math.max(...(await longest.jsonValue()));
       return [seconds > 0 ? ms(seconds) : "under 50 ms"];
     });

@@ -18,7 +18,8 @@ optimise() {
 }
 
 if [[ $TRUNK_PROFILE == release ]]; then
-  optimise worker -O3
+  # A browser optimises a function only between calls, so the loops over chunks stay calls.
+  optimise worker -O3 --one-caller-inline-max-function-size 20
   # Functions of like names have like code, which compresses best side by side.
   for module in playground basic figure studio; do
     optimise "$module" -Oz --one-caller-inline-max-function-size 20 --reorder-functions-by-name

@@ -68,7 +68,8 @@ mod imp {
     }
 
     pub fn map<T, R>(items: Vec<T>, job: impl Fn(T) -> R) -> Vec<R> {
-        items.into_iter().map(job).collect()
+        // A job that is called, and not inlined, gets the browser's optimised code for later items.
+        items.into_iter().map(std::hint::black_box(&job as &dyn Fn(T) -> R)).collect()
     }
 
     pub fn stream<T, R, E>(

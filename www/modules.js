@@ -67,6 +67,8 @@ const workerParts = () =>
 /** A worker that takes messages at once, and passes them on when it has started. */
 export class Helper {
   #worker;
+  /** @type {Worker | undefined} */
+  #started;
 
   /**
    * @param {(message: unknown) => void} hear
@@ -78,7 +80,7 @@ export class Helper {
       worker.onmessage = (event) => this.#isEnded || hear(event.data);
       worker.onerror = (event) => (event.preventDefault(), this.#isEnded || die());
       worker.postMessage(module);
-      return worker;
+      return (this.#started = worker);
     });
     this.#worker.catch(() => this.#isEnded || die());
   }
@@ -87,6 +89,8 @@ export class Helper {
 
   /** @type {(message: unknown, moved: Transferable[]) => void} */
   post(message, moved) {
+    // A promise would wait until the page has drawn itself, while the worker could be at work.
+    if (this.#started) return this.#started.postMessage(message, moved);
     this.#worker.then((worker) => worker.postMessage(message, moved)).catch(() => {});
   }
 

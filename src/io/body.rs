@@ -18,12 +18,13 @@ use crate::tensor::{Chunk, ChunkWriter, ElementType, Scalar, parse_real};
 use crate::words::{count, grouped};
 
 /// What each line of a body must look like.
-pub(super) struct Body<'a> {
+#[derive(Clone)]
+pub(super) struct Body {
     /// The format's name, for messages.
     pub format: &'static str,
     pub comment: u8,
     /// The size of each dimension that a line gives a coordinate for, where it is known.
-    pub sizes: &'a [Option<u64>],
+    pub sizes: Vec<Option<u64>>,
     /// The numbers after the coordinates: none for a pattern, two for a complex value.
     pub value_fields: usize,
     /// The least type of the values.
@@ -44,30 +45,41 @@ pub(super) struct Entries {
     pub listed: u64,
 }
 
-struct Parsed {
-    chunk: Chunk,
-    listed: u64,
-    lines: u64,
-    saw_real: bool,
+/// The entries of one block of lines.
+pub(super) struct Parsed {
+    pub chunk: Chunk,
+    pub element: ElementType,
+    pub listed: u64,
+    pub lines: u64,
 }
 
-impl Body<'_> {
+impl Entries {
+    pub fn new() -> Self {
+        Self { chunks: Vec::new(), element: ElementType::I64, listed: 0 }
+    }
+
+    pub fn push(&mut self, Parsed { chunk, element, listed, .. }: Parsed) {
+        (self.element, self.listed) = (self.element.join(element), self.listed + listed);
+        self.chunks.push(chunk);
+    }
+}
+
+impl Body {
     pub fn read(&self, mut text: Text, limit: MemoryLimit) -> Result<Entries> {
-        text.start_body();
         match std::mem::take(&mut text.sharing) {
             Sharing::Joined(all) if self.promised.is_none_or(|promised| promised == all.listed) => {
                 Ok(all)
             }
-            Sharing::Part(found) => {
-                *found = Some(Self { promised: None, ..*self }.read_lines(text, limit)?);
-                refuse!("a part of a file is no tensor")
+            Sharing::Header(found) => {
+                *found = Some((self.clone(), text.lines_taken));
+                refuse!("a header is no tensor")
             }
             _ => self.read_lines(text, limit),
         }
     }
 
     fn read_lines(&self, mut text: Text, limit: MemoryLimit) -> Result<Entries> {
-        let mut entries = Entries { chunks: Vec::new(), element: self.element, listed: 0 };
+        let mut entries = Entries { element: self.element, ..Entries::new() };
         let (mut lines, mut bytes) = (text.lines_taken, 0);
         let spare = Cell::new(Vec::new());
         let blocks = std::iter::from_fn(|| {
@@ -85,14 +97,7 @@ impl Body<'_> {
             };
             let parsed = parsed.map_err(|error| error.after_lines(lines))?;
             (lines, bytes) = (lines + parsed.lines, bytes + parsed.chunk.bytes());
-            let spelled = if parsed.saw_real && self.spelling_counts {
-                ElementType::F64
-            } else {
-                ElementType::I64
-            };
-            entries.element = entries.element.join(parsed.chunk.values.element()).join(spelled);
-            entries.listed += parsed.listed;
-            entries.chunks.push(parsed.chunk);
+            entries.push(parsed);
             spare.set(block);
             limit.admit("the entries read so far", bytes.into())
         })?;
@@ -106,14 +111,23 @@ impl Body<'_> {
     }
 
     /// Parses a block that may hold at most `room` entries.
-    fn parse(&self, block: &[u8], room: u64) -> Result<Parsed> {
+    pub fn parse(&self, block: &[u8], room: u64) -> Result<Parsed> {
         // The usual lines get loops of their own, in which the rank and the fields are constants.
         match (self.sizes.len(), self.value_fields) {
-            (2, 0) => self.parse_as(block, room, 2, 0),
-            (2, 1) => self.parse_as(block, room, 2, 1),
-            (3, 1) => self.parse_as(block, room, 3, 1),
+            (2, 0) => self.parse_usual::<2, 0>(block, room),
+            (2, 1) => self.parse_usual::<2, 1>(block, room),
+            (3, 1) => self.parse_usual::<3, 1>(block, room),
             (rank, fields) => self.parse_as(block, room, rank, fields),
         }
+    }
+
+    #[inline(never)]
+    fn parse_usual<const RANK: usize, const FIELDS: usize>(
+        &self,
+        block: &[u8],
+        room: u64,
+    ) -> Result<Parsed> {
+        self.parse_as(block, room, RANK, FIELDS)
     }
 
     #[inline(always)]
@@ -121,7 +135,7 @@ impl Body<'_> {
         let mut bounds = [0; MAX_RANK];
         bounds
             .iter_mut()
-            .zip(self.sizes)
+            .zip(&self.sizes)
             .for_each(|(bound, size)| *bound = size.unwrap_or(MAX_SIZE));
         let (mut cell, bounds) = ([0; MAX_RANK], &bounds[..rank]);
         let cell = &mut cell[..rank];
@@ -157,7 +171,15 @@ impl Body<'_> {
                 writer.push(&[column, row], mirror(value));
             }
         }
-        Ok(Parsed { chunk: writer.finish(), listed, lines, saw_real })
+        let chunk = writer.finish();
+        let spelled =
+            if saw_real && self.spelling_counts { ElementType::F64 } else { ElementType::I64 };
+        Ok(Parsed {
+            element: self.element.join(chunk.values.element()).join(spelled),
+            chunk,
+            listed,
+            lines,
+        })
     }
 
     /// The value of a plain line, and where the next line starts.

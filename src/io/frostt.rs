@@ -47,7 +47,7 @@ pub(super) fn read(mut text: Text, limit: MemoryLimit) -> Result<Loaded> {
     let body = Body {
         format: "FROSTT",
         comment: b'#',
-        sizes: &sizes,
+        sizes: sizes.clone(),
         value_fields: 1,
         element: ElementType::I64,
         spelling_counts: true,

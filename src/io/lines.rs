@@ -3,7 +3,7 @@
 use std::io::Read;
 use std::ops::Range;
 
-use super::body::Entries;
+use super::body::{Body, Entries};
 use super::unreadable;
 use crate::error::{Error, Result, count_lines, quoted};
 use crate::limits::{MAX_LINE, MemoryLimit};
@@ -18,8 +18,6 @@ pub(super) struct Text<'a> {
     ended: bool,
     /// How many lines [`line`](Self::line) has handed out or skipped.
     pub lines_taken: u64,
-    /// Where the body is, if it is not what follows the header.
-    body: Option<&'a mut dyn Read>,
     pub sharing: Sharing<'a>,
 }
 
@@ -28,8 +26,8 @@ pub(super) struct Text<'a> {
 pub(super) enum Sharing<'a> {
     #[default]
     Alone,
-    /// It is only a part, whose entries are put here.
-    Part(&'a mut Option<Entries>),
+    /// Only the header is wanted. What it says of the body, and its number of lines, are put here.
+    Header(&'a mut Option<(Body, u64)>),
     /// These are the entries of all parts.
     Joined(Entries),
 }
@@ -41,7 +39,7 @@ pub(super) struct Line {
 }
 
 /// Small enough to be parsed while it is still in the cache.
-const BLOCK: usize = 1 << 19;
+pub(super) const BLOCK: usize = 1 << 19;
 
 impl<'a> Text<'a> {
     pub fn new(source: &'a mut dyn Read) -> Result<Self> {
@@ -51,23 +49,10 @@ impl<'a> Text<'a> {
             start: 0,
             ended: false,
             lines_taken: 0,
-            body: None,
             sharing: Sharing::Alone,
         };
         text.read_more()?;
         Ok(text)
-    }
-
-    /// The text with its body taken from elsewhere.
-    pub fn continued_by(self, body: &'a mut dyn Read) -> Self {
-        Self { body: Some(body), ..self }
-    }
-
-    /// Goes on to the body, once the header has been read.
-    pub fn start_body(&mut self) {
-        if let Some(body) = self.body.take() {
-            (self.source, self.buffer, self.start, self.ended) = (body, Vec::new(), 0, false);
-        }
     }
 
     /// The next bytes, as far as they have been read.

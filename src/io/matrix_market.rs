@@ -33,7 +33,7 @@ pub(super) fn read(mut text: Text, limit: MemoryLimit) -> Result<Loaded> {
     let body = Body {
         format: "Matrix Market",
         comment: b'%',
-        sizes: &sizes,
+        sizes,
         value_fields: banner.value_fields,
         element: banner.element,
         spelling_counts: false,

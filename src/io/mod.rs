@@ -28,7 +28,7 @@ use flate2::read::MultiGzDecoder;
 pub use self::export::{Export, Exported, Number, Slots};
 use self::lines::Text;
 pub use self::reading::{Alternative, Loaded, Reading, TableKind};
-pub use self::share::Share;
+pub use self::share::{Share, ShareReader};
 use crate::error::{Error, Result, refuse};
 use crate::limits::{MAX_LINE, MemoryLimit};
 use crate::tensor::Tensor;

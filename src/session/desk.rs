@@ -18,8 +18,6 @@ use crate::words::{count, grouped};
 /// A worker's state.
 #[derive(Default)]
 pub struct Desk {
-    /// The first share of the file that is being read.
-    share: Option<Share>,
     tensor: Option<Rc<Tensor>>,
     storage: Option<Storage>,
     advisor: Option<(ElementType, Advisor)>,
@@ -29,7 +27,7 @@ pub struct Desk {
 pub struct Enclosed<'a> {
     /// The content of an [`Input::File`].
     pub file: Option<&'a mut dyn File>,
-    /// The shares that other workers read. An answer leaves here the one that this worker read.
+    /// All of its shares, if several workers have read it.
     pub shares: Vec<Share>,
     /// Where an export goes.
     pub out: &'a mut dyn Write,
@@ -42,19 +40,6 @@ impl Desk {
     /// Answers a request.
     pub fn answer(&mut self, request: Request, enclosed: &mut Enclosed) -> Response {
         match request {
-            Request::Share(name, part) => {
-                let share = enclosed
-                    .file
-                    .take()
-                    .and_then(|file| Share::read(file, &name, part, MemoryLimit::PAGE));
-                let is_read = share.is_some();
-                if part[0] == 0 {
-                    self.share = share
-                } else {
-                    enclosed.shares.extend(share)
-                }
-                Response::Shared(is_read)
-            }
             Request::Open(recipe) => Response::Opened(self.open(recipe, enclosed)),
             request => self
                 .tensor
@@ -106,21 +91,17 @@ impl Desk {
     }
 
     fn open(&mut self, recipe: Recipe, enclosed: &mut Enclosed) -> Result<Opened> {
-        let (own, others) = (std::mem::take(self).share, std::mem::take(&mut enclosed.shares));
+        let shares = std::mem::take(&mut enclosed.shares);
+        *self = Self::default();
         let Loaded { mut tensor, mut notes, alternatives } =
             match (recipe.input, enclosed.file.take()) {
                 (Input::Tensor(tensor), _) => Loaded::plain(Rc::unwrap_or_clone(tensor)),
                 (Input::Random(random), _) => Loaded::plain(random.draw()?),
+                (Input::File { name, .. }, Some(file)) if !shares.is_empty() => {
+                    Share::join(file, &name, shares, MemoryLimit::PAGE)?
+                }
                 (Input::File { name, reading, .. }, Some(file)) => {
-                    match own.filter(|_| !others.is_empty()) {
-                        Some(own) => Share::join(
-                            file,
-                            &name,
-                            [own].into_iter().chain(others).collect(),
-                            MemoryLimit::PAGE,
-                        )?,
-                        None => io::open(Bytes::File(file), &name, &reading, MemoryLimit::PAGE)?,
-                    }
+                    io::open(Bytes::File(file), &name, &reading, MemoryLimit::PAGE)?
                 }
                 _ => return Err(Error::new("the file is gone; open it again")),
             };

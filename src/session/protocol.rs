@@ -53,8 +53,8 @@ impl From<Input> for Recipe {
 /// What the page asks of a worker.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Request {
-    /// Read one of so many shares of the file with this name. The worker keeps the first, and
-    /// sends any other back.
+    /// Read one of so many stretches of the file with this name. The worker keeps the shares of the
+    /// first, and sends those of any other back.
     Share(String, [u64; 2]),
     /// Get a tensor and keep it. If the other shares are enclosed, they are joined to its own.
     Open(Recipe),

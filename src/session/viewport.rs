@@ -43,6 +43,11 @@ impl Region {
         })
     }
 
+    /// Whether a [place](Self::place_of) is inside the region.
+    pub fn shows(place: &[f64; 2]) -> bool {
+        place.iter().all(|part| (0.0..1.0).contains(part))
+    }
+
     /// How far along an axis a coordinate starts.
     pub fn fraction(self, axis: usize, at: u64) -> f64 {
         (i128::from(at) - i128::from(self.origin[axis])) as f64 / self.extent[axis] as f64

@@ -124,6 +124,7 @@ impl Builder {
     }
 
     /// Appends a batch that is not empty.
+    #[inline(never)]
     pub fn push(&mut self, batch: &Batch, observer: &mut impl Observer) -> Result<()> {
         let split = usize::from(batch.splits[0]);
         if let Some(last) = self.open.get(split) {

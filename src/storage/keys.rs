@@ -60,6 +60,7 @@ impl KeyLayout {
 
     /// One word of the key of each entry: [`LevelMap::coordinate`], a column at a time.
     /// For a `count` level the chunk has the places as one more column.
+    #[inline(never)]
     pub fn pack(&self, map: &LevelMap, chunk: &Chunk, word: usize, keys: &mut Vec<u64>) {
         keys.clear();
         keys.resize(chunk.len(), 0);

@@ -145,6 +145,7 @@ impl CoordinateList {
     }
 
     /// Unpacks some rows for the builder.
+    #[inline(never)]
     pub(super) fn fill(&self, batch: &mut Batch, rows: Range<usize>) {
         batch.clear();
         batch.splits.extend_from_slice(&self.splits[rows.clone()]);

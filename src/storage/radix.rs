@@ -38,7 +38,7 @@ pub(super) fn sort<'p, P: Sync>(
         let (mut counts, mut keys) = (vec![0usize; 1 << digit], Vec::new());
         for part in share {
             keys_of(part, &mut keys);
-            keys.iter().for_each(|key| counts[bucket_of(*key)] += 1);
+            count(&keys, &mut counts, bucket_of);
         }
         counts
     });
@@ -56,11 +56,7 @@ pub(super) fn sort<'p, P: Sync>(
         let (mut keys, mut filled) = (Vec::new(), vec![0usize; rooms.len()]);
         for part in share {
             keys_of(part, &mut keys);
-            for (key, payload) in keys.iter().zip(payload_of(part)?.iter()) {
-                let bucket = bucket_of(*key);
-                rooms[bucket].put(filled[bucket], *key, *payload);
-                filled[bucket] += 1;
-            }
+            deal(&keys, &payload_of(part)?, (&mut rooms, &mut filled), bucket_of);
         }
         Ok(())
     });
@@ -74,6 +70,25 @@ pub(super) fn sort<'p, P: Sync>(
         buckets.iter_mut().for_each(|bucket| bucket.sort(&mut scratch));
     });
     Ok(sorted)
+}
+
+#[inline(never)]
+fn count(keys: &[u64], counts: &mut [usize], bucket_of: impl Fn(u64) -> usize) {
+    keys.iter().for_each(|key| counts[bucket_of(*key)] += 1);
+}
+
+#[inline(never)]
+fn deal(
+    keys: &[u64],
+    payload: &[u64],
+    (rooms, filled): (&mut [Pairs], &mut [usize]),
+    bucket_of: impl Fn(u64) -> usize,
+) {
+    for (key, payload) in keys.iter().zip(payload) {
+        let bucket = bucket_of(*key);
+        rooms[bucket].put(filled[bucket], *key, *payload);
+        filled[bucket] += 1;
+    }
 }
 
 struct Pairs<'a> {

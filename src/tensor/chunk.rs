@@ -24,8 +24,8 @@ impl Chunk {
 
     /// The chunk as bytes for another worker on the same machine: the type, the rank, the length
     /// and each column's width, and then the arrays as they are in memory.
-    pub fn into_bytes(self) -> Vec<u8> {
-        let mut bytes = vec![self.values.element() as u8, self.columns.len() as u8];
+    pub fn append_to(self, mut bytes: Vec<u8>) -> Vec<u8> {
+        bytes.extend([self.values.element() as u8, self.columns.len() as u8]);
         bytes.reserve(32 + self.bytes() as usize);
         bytes.extend((self.len() as u64).to_le_bytes());
         bytes.extend(self.columns.iter().map(|column| u8::from(matches!(column, Column::Wide(_)))));
@@ -58,6 +58,19 @@ impl Chunk {
                 parts.map(bytemuck::pod_collect_to_vec),
             ),
         })
+    }
+
+    /// Whether each cell comes after the one before, where the last of `dims` changes fastest.
+    pub fn ascends(&self, dims: &[usize]) -> bool {
+        let mut rises = vec![false; self.len().saturating_sub(1)];
+        for dim in dims.iter().rev() {
+            with_slice!(&self.columns[*dim], |all| for ((rises, a), b) in
+                rises.iter_mut().zip(all).zip(all.iter().skip(1))
+            {
+                *rises = (a < b) | ((a == b) & *rises);
+            });
+        }
+        rises.iter().fold(true, |all, rises| all & rises)
     }
 
     pub fn entry(&self, index: usize) -> Entry {

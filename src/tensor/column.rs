@@ -95,9 +95,11 @@ impl Column {
     /// The first slot with a number of `bound` or more.
     pub fn first_beyond(&self, bound: u64) -> Option<usize> {
         with_slice!(self, |numbers| {
-            // Unlike a search, the maximum is found with vector instructions.
-            numbers.iter().copied().max().filter(|largest| u64::from(*largest) >= bound)?;
-            numbers.iter().position(|number| u64::from(*number) >= bound)
+            // A loop that does not stop early gets vector instructions.
+            let last = bound.checked_sub(1).map(|last| last.try_into().unwrap_or(!0));
+            let Some(last) = last else { return (!numbers.is_empty()).then_some(0) };
+            let is_any = numbers.iter().fold(false, |any, number| any | (*number > last));
+            is_any.then(|| numbers.iter().position(|number| *number > last))?
         })
     }
 

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Chunk, Entry, Scalar, Shape, Tensor, with_slice};
+use super::{Chunk, ElementType, Entry, Scalar, Shape, Tensor, with_slice};
 
 /// A rectangle of cells over two dimensions, through all the others.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -99,19 +99,24 @@ impl Density {
     /// Counts the entries in a region.
     pub fn of(tensor: &Tensor, region: Region) -> Self {
         let size = region.extent.map(|extent| extent.min(Self::BINS) as usize);
-        let (mut counts, mut values, mut bins) =
-            (vec![0u32; size[0] * size[1]], Vec::new(), Vec::new());
-        let is_readable = region.extent.iter().all(|extent| *extent <= Self::READABLE);
-        for chunk in tensor.chunks() {
-            region.bins(chunk, size, &mut bins);
-            for (at, &bin) in bins.iter().enumerate().filter(|(_, bin)| **bin < OUTSIDE) {
-                counts[bin as usize] += 1;
-                if is_readable && counts[bin as usize] == 1 {
-                    values.push((bin, tensor.element().shortest(chunk.values.get(at))));
-                }
+        let mut density =
+            Self { region, size, counts: vec![0; size[0] * size[1]], values: Vec::new() };
+        let mut bins = Vec::new();
+        tensor.chunks().iter().for_each(|chunk| density.count(chunk, tensor.element(), &mut bins));
+        density.values.retain(|(bin, _)| density.counts[*bin as usize] == 1);
+        density
+    }
+
+    #[inline(never)]
+    fn count(&mut self, chunk: &Chunk, element: ElementType, bins: &mut Vec<u32>) {
+        self.region.bins(chunk, self.size, bins);
+        let is_readable = self.region.extent.iter().all(|extent| *extent <= Self::READABLE);
+        let counts = &mut self.counts[..];
+        for (at, &bin) in bins.iter().enumerate().filter(|(_, bin)| **bin < OUTSIDE) {
+            counts[bin as usize] += 1;
+            if is_readable && counts[bin as usize] == 1 {
+                self.values.push((bin, element.shortest(chunk.values.get(at))));
             }
         }
-        values.retain(|(bin, _)| counts[*bin as usize] == 1);
-        Self { region, size, counts, values }
     }
 }

@@ -92,6 +92,28 @@ impl Tensor {
         self.chunks.iter().map(|chunk| chunk.values.zeros()).sum()
     }
 
+    /// Whether the cells are listed once each, by rows or by columns. It takes only a scan.
+    ///
+    /// ```
+    /// use sparsescope::{Entry, Shape, Tensor};
+    /// let listed = |cells: [[u64; 2]; 3]| Tensor::new(Shape::new([2, 2])?, cells.map(|it| Entry::new(it, 1)));
+    /// assert!(listed([[0, 0], [0, 1], [1, 0]])?.is_in_order());
+    /// assert!(listed([[0, 0], [1, 0], [0, 1]])?.is_in_order());
+    /// assert!(!listed([[0, 0], [0, 1], [0, 1]])?.is_in_order());
+    /// # Ok::<(), sparsescope::Error>(())
+    /// ```
+    pub fn is_in_order(&self) -> bool {
+        let by_rows: Vec<usize> = (0..self.shape.rank()).collect();
+        let by_columns: Vec<usize> = by_rows.iter().rev().copied().collect();
+        [by_rows, by_columns].iter().any(|dims| {
+            let key = |chunk: &Chunk, at: usize| -> Vec<u64> {
+                dims.iter().map(|dim| chunk.columns[*dim].get(at as u64)).collect()
+            };
+            self.chunks.array_windows().all(|[a, b]| key(a, a.len() - 1) < key(b, 0))
+                && self.chunks.iter().all(|chunk| chunk.ascends(dims))
+        })
+    }
+
     /// The entries in the order given.
     pub fn entries(&self) -> impl Iterator<Item = Entry> {
         self.chunks.iter().flat_map(|chunk| (0..chunk.len()).map(|index| chunk.entry(index)))

@@ -86,12 +86,15 @@ impl Values {
         Self { element, words, imaginary }
     }
 
+    #[inline(never)]
     pub(crate) fn zeros(&self) -> usize {
         if self.element.is_complex() {
             return self.iter().filter(|value| value.is_zero()).count();
         }
         let without_sign = u32::from(!self.element.is_integer());
-        self.words.iter().filter(|word| **word << without_sign == 0).count()
+        // The halves are joined, since not every processor compares vectors of 64 bits.
+        let is_zero = |word: u64| (word >> 32) as u32 | word as u32 == 0;
+        self.words.iter().map(|word| u32::from(is_zero(word << without_sign))).sum::<u32>() as usize
     }
 
     /// The slots and the values that are not zero, of an array that is no longer than a chunk.

@@ -35,7 +35,7 @@ pub fn listen(send: &Callback<Action>) -> Vec<EventListener> {
         }),
         on("keydown", |event| {
             let key = event.dyn_ref::<KeyboardEvent>().filter(|_| !is_typing(event))?;
-            match (key.ctrl_key() || key.meta_key(), key.key().to_lowercase().as_str()) {
+            match (key.ctrl_key() || key.meta_key(), key.key().to_ascii_lowercase().as_str()) {
                 (true, "z") if !key.shift_key() => Some(Action::Undo),
                 (true, "z" | "y") => Some(Action::Redo),
                 (false, "?") => Some(Action::Keys(true)),

@@ -4,7 +4,7 @@ use gloo_timers::callback::Timeout;
 use web_sys::{CustomEvent, CustomEventInit};
 use yew::prelude::*;
 
-use super::widgets::{capture, child_boxes, choice, focus_on, prose, select};
+use super::widgets::{capture, child_boxes, choice, focus_on, prose, select, sets};
 use super::{object, with};
 use crate::words::plain;
 
@@ -151,7 +151,7 @@ pub fn Timeline(props: &Props) -> Html {
                 >{for phases.iter().zip(&spans).map(phase)}</div>
                 <div class="position quiet">
                     <span>{position}</span>
-                    {select("Speed", speeds, &*speed, with!(speed => Callback::from(move |picked| speed.set(picked))))}
+                    {select("Speed", speeds, &*speed, sets(&speed))}
                 </div>
             </div>
         </footer>

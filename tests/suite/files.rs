@@ -6,7 +6,7 @@ use std::io::{Cursor, Write};
 use flate2::write::GzEncoder;
 use num_complex::Complex64;
 use serde_json::Value;
-use sparsescope::io::Share;
+use sparsescope::io::{Share, ShareReader};
 use sparsescope::{ElementType, MemoryLimit, Tensor, io};
 
 use crate::tool::{Verdict, accepted, ask, check_cases, list, refused_at, same, text};
@@ -113,8 +113,15 @@ fn whole_numbers_stay_whole_however_they_are_written() {
 /// Each share goes through bytes, as it does on its way between workers.
 fn read_in_shares(text: &str, name: &str, all: u64) -> Option<sparsescope::Result<io::Loaded>> {
     let (file, limit) = (&mut Cursor::new(text), MemoryLimit::default());
-    let share = |nth| Share::from_pieces(Share::read(file, name, [nth, all], limit)?.into_pieces());
-    let shares = (0..all).map(share).collect::<Option<_>>()?;
+    let mut shares = Vec::new();
+    for nth in 0..all {
+        let mut reader = ShareReader::new(file, name, [nth, all], limit)?;
+        let wanted = reader.wanted();
+        for bytes in text.as_bytes()[wanted.start as usize..wanted.end as usize].chunks(99_991) {
+            let share = reader.push(bytes.len(), |into| into.copy_from_slice(bytes)).ok()?;
+            shares.extend(share.and_then(|share| Share::from_bytes(&share.into_bytes())));
+        }
+    }
     Some(Share::join(file, name, shares, limit))
 }
 

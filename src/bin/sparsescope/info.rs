@@ -13,8 +13,12 @@ pub fn run(input: &Input, output: &mut Output) -> Outcome {
     let Loaded { tensor, mut notes, alternatives } = input.load()?;
     let (shape, element) = (tensor.shape(), tensor.element());
     let coo = Preset::Coo.encoding(shape.rank())?;
-    let duplicates =
-        CoordinateList::new(&tensor, &coo, element, input.max_memory, &mut ())?.duplicates();
+    let duplicates = match tensor.is_in_order() {
+        true => 0,
+        false => {
+            CoordinateList::new(&tensor, &coo, element, input.max_memory, &mut ())?.duplicates()
+        }
+    };
     if duplicates > 0 {
         notes.push(format!(
             "Found {}: unique levels sum them and nonunique ones keep them.",

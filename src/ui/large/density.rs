@@ -115,8 +115,7 @@ pub fn DensityPicture(Props { session, density, picked, region, on_move }: &Prop
     // Zooming in keeps to the picked entry, which the middle of a sparse tensor seldom has.
     let focus =
         picked.as_ref().and_then(|picked| picked.cell.as_deref()).map(|cell| region.place_of(cell));
-    let focus =
-        focus.filter(|place| place.iter().all(|part| (0.0..1.0).contains(part))).unwrap_or(MIDDLE);
+    let focus = focus.filter(Region::shows).unwrap_or(MIDDLE);
     let height = (SIDE * whole.extent[0] as f64 / whole.extent[1] as f64)
         .clamp(if shape.rank() == 1 { 96.0 } else { SIDE / 2.0 }, SIDE);
     let most = density.counts.iter().copied().max().unwrap_or(0);

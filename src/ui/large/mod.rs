@@ -11,7 +11,7 @@ use self::strip::Strip;
 use super::remote::Large;
 use super::stage::stored_count;
 use super::state::{Action, Session};
-use super::widgets::panel;
+use super::widgets::{panel, sets};
 use super::{Same, with};
 use crate::scene::Tone;
 use crate::session::{Document, Picked, Request};
@@ -66,13 +66,13 @@ fn Explorer(ExplorerProps { session, large }: &ExplorerProps) -> Html {
     use_effect_with(
         cell.clone(),
         with!(region, shape => move |cell: &Option<Vec<u64>>| {
-            let hidden = cell.as_ref().map(|cell| region.place_of(cell)).filter(|place| !place.iter().all(|part| (0.0..1.0).contains(part)));
+            let hidden = cell.as_ref().map(|cell| region.place_of(cell)).filter(|place| !Region::shows(place));
             hidden.into_iter().for_each(|place| region.set(region.panned(place.map(|part| part - 0.5), &shape)));
         }),
     );
 
     let stale = large.appraisal.as_ref().is_some_and(|it| it.error.is_some());
-    let on_move = Callback::from(with!(region => move |next| region.set(next)));
+    let on_move = sets(&region);
     let picture = html!(<DensityPicture session={session.clone()} density={large.density.clone()} picked={large.picked.clone()} region={*region} {on_move} />);
     let lit = |array: Array| -> Vec<u64> {
         large

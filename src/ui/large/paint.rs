@@ -92,8 +92,11 @@ fn strength(density: &Density) -> impl Fn(u32) -> f64 {
 /// One pixel for each bin.
 fn bitmap(density: &Density, strength: impl Fn(u32) -> f64) -> Option<HtmlCanvasElement> {
     let mut pixels = [COLOUR[0], COLOUR[1], COLOUR[2], 0].repeat(density.counts.len());
-    for (pixel, count) in pixels.chunks_exact_mut(4).zip(&density.counts) {
-        pixel[3] = (strength(*count) * 255.0) as u8;
+    // Most bins have small counts, whose logarithms are taken once.
+    let opacity = |count: u32| (strength(count) * 255.0) as u8;
+    let usual: Vec<u8> = (0..1024).map(opacity).collect();
+    for (pixel, count) in pixels.as_chunks_mut::<4>().0.iter_mut().zip(&density.counts) {
+        pixel[3] = usual.get(*count as usize).copied().unwrap_or_else(|| opacity(*count));
     }
     let image =
         ImageData::new_with_u8_clamped_array(Clamped(&pixels), density.size[1] as u32).ok()?;

@@ -24,7 +24,7 @@ pub struct Props {
 
 /// A slot's width in pixels, as in the style sheet, and how many slots are drawn.
 const PITCH: f64 = 84.0;
-const DRAWN: u64 = 48;
+const DRAWN: u64 = 32;
 /// Browsers cap the size of an element, so past this a pixel of scrolling is more than a pixel.
 const LONGEST: f64 = 8e6;
 

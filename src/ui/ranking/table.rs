@@ -6,7 +6,7 @@ use crate::Encoding;
 use crate::advisor::{Advice, Candidate};
 use crate::session::{Edit, Tab, View};
 use crate::ui::state::{Action, Session};
-use crate::ui::widgets::{checkbox, prose};
+use crate::ui::widgets::{checkbox, prose, sets};
 use crate::ui::{Same, with};
 use crate::words::{brief, bytes, grouped};
 
@@ -94,8 +94,7 @@ pub fn Table(Props { session, advice }: &Props) -> Html {
             </tbody>
         }
     };
-    let sets =
-        |state: &UseStateHandle<bool>| Callback::from(with!(state => move |on| state.set(on)));
+
     html! {
         <>
             <div class="choices">

@@ -59,7 +59,7 @@ impl Link {
 
     pub fn send(&self, request: &Request, file: Option<&Blob>, shares: &Array) {
         let bytes = Uint8Array::from(&postcard::to_stdvec(request).unwrap_throw()[..]);
-        self.helper.post(&Array::of3(&bytes, &file.cloned().into(), shares), &shares.flat(1));
+        self.helper.post(&Array::of3(&bytes, &file.cloned().into(), shares), shares);
     }
 }
 

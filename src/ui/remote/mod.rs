@@ -3,6 +3,7 @@
 //! A new tensor is opened in a worker of its own, so the last good one survives a bad file, and
 //! ending the old worker gives its memory back.
 
+mod blob;
 mod holder;
 mod link;
 mod opening;
@@ -132,7 +133,7 @@ impl Remote {
             Response::Shared(is_read) => self
                 .opening
                 .as_mut()
-                .map(|it| it.take_share(from, is_read.then_some(pieces)))
+                .map(|it| it.take_shares(from, is_read.then_some(pieces)))
                 .and(None),
             Response::Opened(outcome) => self
                 .opening
@@ -173,7 +174,7 @@ impl Remote {
     /// A worker that ran out of memory would do so again, so the next try waits for an edit.
     fn bury(&mut self, id: u32) -> Option<News> {
         self.spares.retain(|link| link.id != id);
-        self.opening.iter_mut().for_each(|opening| opening.take_share(id, None));
+        self.opening.iter_mut().for_each(|opening| opening.take_shares(id, None));
         let opening = self.opening.take_if(|opening| opening.link.id == id);
         let holder = self.holder.take_if(|holder| holder.link.id == id);
         let is_new = opening.map(|opening| opening.is_new).or(holder.map(|_| false))?;

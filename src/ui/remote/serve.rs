@@ -1,42 +1,83 @@
 //! The worker's main loop.
 
-use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
+use std::cell::RefCell;
+use std::io::{self, BufWriter, Write};
+use std::rc::Rc;
 
 use gloo_events::EventListener;
 use js_sys::{Array, Uint8Array};
 use wasm_bindgen::prelude::*;
-use web_sys::{Blob, DedicatedWorkerGlobalScope, FileReaderSync, MessageEvent};
+use web_sys::{Blob, DedicatedWorkerGlobalScope, MessageEvent};
 
-use crate::io::{File, Share};
-use crate::session::{Desk, Enclosed, Response};
+use super::blob::{BlobReader, BlobStream, release};
+use crate::io::{File, Share, ShareReader};
+use crate::limits::MemoryLimit;
+use crate::session::{Desk, Enclosed, Request, Response};
 
 /// Answers the page's requests.
 pub fn serve() {
-    let mut desk = Desk::default();
+    let (mut desk, kept) = (Desk::default(), Rc::<RefCell<Vec<Share>>>::default());
     let answer = move |event: &web_sys::Event| {
         let message: Array = event.unchecked_ref::<MessageEvent>().data().unchecked_into();
-        let bytes = |buffer: JsValue| Uint8Array::new(&buffer).to_vec();
-        let request = postcard::from_bytes(&bytes(message.get(0))).unwrap_throw();
-        let mut file = message.get(1).dyn_into().ok().map(BlobReader::new);
-        let share = |pieces: JsValue| {
-            Share::from_pieces(pieces.unchecked_into::<Array>().into_iter().map(bytes))
-        };
-        let shares =
-            message.get(2).unchecked_into::<Array>().into_iter().map(share).collect::<Option<_>>();
-        let pieces = Array::new();
+        let request =
+            postcard::from_bytes(&Uint8Array::new(&message.get(0)).to_vec()).unwrap_throw();
+        let (blob, pieces) = (message.get(1).dyn_into::<Blob>().ok(), Array::new());
+        if let (Request::Share(name, part), Some(blob)) = (&request, &blob) {
+            let (name, part, blob, kept) = (name.clone(), *part, blob.clone(), Rc::clone(&kept));
+            return wasm_bindgen_futures::spawn_local(async move {
+                let keep = |share: Share| match part {
+                    [0, _] => kept.borrow_mut().push(share),
+                    _ => Pieces(&pieces).push(&share.into_bytes()),
+                };
+                let is_read = read_stretch(blob, &name, part, keep).await.is_some();
+                tell(&Response::Shared(is_read), &pieces);
+            });
+        }
+        let shares = joined(kept.take(), message.get(2).unchecked_into()).unwrap_or_default();
+        let mut file = blob.map(|blob| BlobReader::new(blob, report));
         let mut out = BufWriter::with_capacity(1 << 20, Pieces(&pieces));
         let file = file.as_mut().map(|file| file as &mut dyn File);
-        let mut enclosed = Enclosed { file, shares: shares.unwrap_or_default(), out: &mut out };
-        let response = desk.answer(request, &mut enclosed);
-        enclosed
-            .shares
-            .into_iter()
-            .flat_map(Share::into_pieces)
-            .for_each(|piece| Pieces(&pieces).push(&piece));
+        let response = desk.answer(request, &mut Enclosed { file, shares, out: &mut out });
         drop(out);
         tell(&response, &pieces);
     };
     EventListener::new(&scope(), "message", answer).forget();
+}
+
+async fn read_stretch(
+    blob: Blob,
+    name: &str,
+    part: [u64; 2],
+    mut keep: impl FnMut(Share),
+) -> Option<()> {
+    /// The bytes between two reports of progress.
+    const STAGE: u64 = 16 << 20;
+    let mut file = BlobReader::new(blob.clone(), drop);
+    let mut reader = ShareReader::new(&mut file, name, part, MemoryLimit::PAGE)?;
+    let (mut stream, mut done) = (BlobStream::new(&blob, reader.wanted())?, 0);
+    while !reader.wanted().is_empty() {
+        let bytes = stream.next().await?;
+        let share = reader.push(bytes.length() as usize, |into| bytes.copy_to(into)).ok()?;
+        share.into_iter().for_each(&mut keep);
+        done += u64::from(bytes.length());
+        if done % STAGE < bytes.length().into() {
+            report((done as f64 / blob.size()) as f32);
+        }
+    }
+    Some(())
+}
+
+/// The worker's own shares and then the others', unless none came because one could not be read.
+fn joined(mut shares: Vec<Share>, others: Array) -> Option<Vec<Share>> {
+    for buffer in Some(others).filter(|others| others.length() > 0)? {
+        shares.push(Share::from_bytes(&Uint8Array::new(&buffer).to_vec())?);
+        release(&buffer);
+    }
+    Some(shares)
+}
+
+fn report(part: f32) {
+    tell(&Response::Progress(part), &Array::new());
 }
 
 fn scope() -> DedicatedWorkerGlobalScope {
@@ -65,79 +106,5 @@ impl Write for Pieces<'_> {
 
     fn flush(&mut self) -> io::Result<()> {
         Ok(())
-    }
-}
-
-/// A file. Each fetch is a round trip to the browser's main process, so pieces grow for as long
-/// as reading goes straight on.
-struct BlobReader {
-    blob: Blob,
-    size: u64,
-    at: u64,
-    /// The last piece, and where in the file it starts.
-    piece: Uint8Array,
-    start: u64,
-    fetched: u64,
-}
-
-impl BlobReader {
-    const LEAST: u64 = 1 << 20;
-    const MOST: u64 = 8 << 20;
-
-    fn new(blob: Blob) -> Self {
-        Self {
-            size: blob.size() as u64,
-            blob,
-            at: 0,
-            piece: Uint8Array::new_with_length(0),
-            start: 0,
-            fetched: 0,
-        }
-    }
-
-    fn end(&self) -> u64 {
-        self.start + u64::from(self.piece.length())
-    }
-
-    fn fetch(&mut self) -> Result<(), JsValue> {
-        let run = if self.at == self.end() { 4 * u64::from(self.piece.length()) } else { 0 };
-        let end = self.at + run.clamp(Self::LEAST, Self::MOST);
-        let part = self.blob.slice_with_f64_and_f64(self.at as f64, end as f64)?;
-        self.piece = Uint8Array::new(&FileReaderSync::new()?.read_as_array_buffer(&part)?.into());
-        self.start = self.at;
-        if run > 0 {
-            tell(&Response::Progress(self.fetched as f32 / self.size as f32), &Array::new());
-        }
-        self.fetched += u64::from(self.piece.length());
-        Ok(())
-    }
-}
-
-impl Read for BlobReader {
-    fn read(&mut self, into: &mut [u8]) -> io::Result<usize> {
-        // Even an empty file is fetched once, which fails if it is a folder.
-        if self.at >= self.size && self.at > 0 {
-            return Ok(0);
-        }
-        if !(self.start..self.end()).contains(&self.at) {
-            self.fetch().map_err(|_| io::Error::other("it is a folder, or it changed or moved"))?;
-        }
-        let (skipped, len) =
-            ((self.at - self.start) as u32, into.len().min((self.end() - self.at) as usize));
-        self.piece.subarray(skipped, skipped + len as u32).copy_to(&mut into[..len]);
-        self.at += len as u64;
-        Ok(len)
-    }
-}
-
-impl Seek for BlobReader {
-    fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
-        let at = match to {
-            SeekFrom::Start(at) => Some(at),
-            SeekFrom::End(by) => self.size.checked_add_signed(by),
-            SeekFrom::Current(by) => self.at.checked_add_signed(by),
-        };
-        self.at = at.ok_or(io::ErrorKind::InvalidInput)?;
-        Ok(self.at)
     }
 }

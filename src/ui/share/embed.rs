@@ -6,7 +6,7 @@ use crate::scene::{Theme, escape};
 use crate::session::{Document, Panel, Tab, View};
 use crate::ui::address::Address;
 use crate::ui::guest::prefetch;
-use crate::ui::widgets::{Copyable, checkbox, choice, select};
+use crate::ui::widgets::{Copyable, checkbox, choice, select, sets};
 use crate::ui::{Same, with};
 use crate::words::join;
 
@@ -64,8 +64,6 @@ pub fn Embed(Props { document }: &Props) -> Html {
         if tab == Tab::Slices { 820 } else { 520 }
     );
 
-    let sets =
-        |state: &UseStateHandle<bool>| Callback::from(with!(state => move |on| state.set(on)));
     let toggle = |panel: &Panel| {
         checkbox(
             panel.key(),
@@ -81,7 +79,7 @@ pub fn Embed(Props { document }: &Props) -> Html {
                 <span class="push" />
                 {checkbox("editable", *editable, sets(&editable))}
                 {checkbox("autoplay", *autoplay, sets(&autoplay))}
-                {select("Theme", themes, &*theme, Callback::from(with!(theme => move |it| theme.set(it))))}
+                {select("Theme", themes, &*theme, sets(&theme))}
             </div>
             <sparse-scope link={link.clone()} panels={panels.clone()} theme={theme.key()} editable={editable.then_some("")} autoplay={*autoplay} />
             <Copyable label="Tag" text={tag} />

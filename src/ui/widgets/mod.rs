@@ -66,6 +66,12 @@ pub fn checkbox(label: &str, checked: bool, on_switch: Callback<bool>) -> Html {
     html!(<label class="check"><input type="checkbox" {checked} {onchange} />{label}</label>)
 }
 
+/// A listener that sets a state to what it is given.
+pub fn sets<T: 'static>(state: &UseStateHandle<T>) -> Callback<T> {
+    let state = state.setter();
+    Callback::from(move |value| state.set(value))
+}
+
 pub fn undo_and_redo(
     can_go: (bool, bool),
     undo: Callback<MouseEvent>,

@@ -6,7 +6,6 @@ use std::rc::Rc;
 use sparsescope::program::{Grid, Run, Study, Surroundings};
 use sparsescope::session::{Document, Edit, Picture, Source, Tab};
 use sparsescope::storage::Array;
-use sparsescope::walk::Walk;
 use sparsescope::walk::{Walk, fits_tensor};
 use sparsescope::words::join;
 use sparsescope::{CoordinateList, MemoryLimit, Result, io};
