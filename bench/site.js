@@ -38,25 +38,28 @@ async function download(page, url) {
 
 /**
  * Gives `use` a blank page and the address of a document with one figure.
- * @type {(use: (page: Page, url: string) => Promise<string>) => Promise<string>}
+ * @type {(use: (page: Page, url: string) => Promise<string>, figure?: string) => Promise<string>}
  */
-const withFigure = (use) =>
+const withFigure = (use, figure = FIGURE) =>
   withBlankPage(async (page, site) => {
     const script = `<script type="module" src="${site}embed.js"></script>`;
-    writeFileSync(scratch("figure.html"), `<!doctype html>${script}${FIGURE}`);
+    writeFileSync(scratch("figure.html"), `<!doctype html>${script}${figure}`);
     const host = await serve(settings.data);
     return use(page, `${host.url}figure.html`).finally(host.close);
   });
 
 /**
- * The seconds from adding a figure at the top of the page until it is ready and painted.
+ * The seconds from jumping to a figure far down the page until it is ready and painted.
  * @type {(html: string) => Promise<number>}
  */
-async function addFigure(html) {
+async function reachFigure(html) {
+  document.body.insertAdjacentHTML("beforeend", `<div style="height: 300vh"></div>${html}`);
+  const figure = /** @type {HTMLElement} */ (document.body.lastElementChild);
+  await new Promise((rested) => setTimeout(rested, 300));
+  if (figure.dataset.state !== "busy") throw new Error("the figure started too soon");
   await new Promise(requestAnimationFrame);
-  const start = performance.now();
-  document.body.insertAdjacentHTML("afterbegin", html);
-  const state = () => document.body.firstElementChild?.getAttribute("data-state");
+  const [start, state] = [performance.now(), () => figure.dataset.state];
+  figure.scrollIntoView();
   while (state() === "busy") await new Promise(requestAnimationFrame);
   if (state() !== "ready") throw new Error("the figure was not shown");
   await new Promise((painted) => setTimeout(painted));
@@ -68,10 +71,13 @@ export async function site() {
   const row = table("Downloads, gzipped, and figures", ["What", "Measured"]);
   await row(["The playground's first screen"], async () => [await withBlankPage(download)]);
   await row(["A page with one figure"], async () => [await withFigure(download)]);
+  await row(["The same with a link, editing or another walk"], async () => [
+    await withFigure(download, FIGURE.replace("format", `walk="locate" format`)),
+  ]);
   await row(["Each further figure"], async () => [
     await withFigure(async (page, url) => {
       await download(page, url);
-      return ms(await median(9, () => page.evaluate(addFigure, FIGURE)));
+      return ms(await median(9, () => page.evaluate(reachFigure, FIGURE)));
     }),
   ]);
 }

@@ -13,6 +13,8 @@ const nearby = new IntersectionObserver(
 
 /** The figures that are in a page, which follow its colours. @type {Set<SparseScope>} */
 const figures = new Set();
+/** Reads a colour of any syntax. @type {OffscreenCanvasRenderingContext2D | null | undefined} */
+let pen;
 const recolour = () => figures.forEach((figure) => figure.followTheme());
 const afterFade = (/** @type {TransitionEvent} */ event) =>
   event.propertyName === "color" && recolour();
@@ -113,9 +115,10 @@ export class SparseScope extends HTMLElement {
   /** Light text means a dark page, however the page switches its theme. */
   followTheme() {
     const stated = this.getAttribute("theme");
-    const pen =
-      this.#isStarted && new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
+    if (!this.#isStarted) return;
+    pen ??= new OffscreenCanvas(1, 1).getContext("2d", { willReadFrequently: true });
     if (!pen) return;
+    pen.clearRect(0, 0, 1, 1);
     pen.fillStyle = getComputedStyle(this).color;
     pen.fillRect(0, 0, 1, 1);
     const [red, green, blue] = pen.getImageData(0, 0, 1, 1).data;

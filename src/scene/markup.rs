@@ -47,7 +47,7 @@ impl Look {
 impl Shape {
     /// The shape's element, highlighted or not.
     ///
-    /// A transform lets the style sheet move an element, but costs the browser much on every frame.
+    /// A translation lets the style sheet move an element, but costs the browser much on every frame.
     /// So only shapes that travel have one, and the others are drawn where they are.
     pub fn markup(&self, lit: bool) -> Markup {
         let is_placed =
@@ -55,14 +55,14 @@ impl Shape {
         let (name, mut markup) =
             if is_placed { self.outline(self.x, self.y) } else { self.outline(0.0, 0.0) };
         let (tone, look) = (self.tone.class(), self.look.class());
-        markup
-            .attributes
-            .push(("class", format!("{name} {tone} {look}{}", if lit { " lit" } else { "" })));
+        let (lit, travels) =
+            (if lit { " lit" } else { "" }, if is_placed { "" } else { " travels" });
+        markup.attributes.push(("class", format!("{name} {tone} {look}{lit}{travels}")));
         markup.attributes.push(("data-of", self.subject.map(key).unwrap_or_default()));
         if !is_placed {
             markup
                 .attributes
-                .push(("transform", format!("translate({} {})", Px(self.x), Px(self.y))));
+                .push(("style", format!("translate:{}px {}px", Px(self.x), Px(self.y))));
         }
         markup
     }

@@ -63,10 +63,10 @@ pub fn svg(sheets: &[Sheet], width: f32, theme: Theme) -> String {
                         .markup(is_lit)
                         .to_string();
                     let place = [left + shift + shape.x, top + shape.y];
-                    tracks.entry((nth, layer, shape.id)).or_default().insert(
-                        step,
-                        (place, markup.replace(r#" transform="translate(0 0)""#, "")),
-                    );
+                    tracks
+                        .entry((nth, layer, shape.id))
+                        .or_default()
+                        .insert(step, (place, markup.replace(r#" style="translate:0px 0px""#, "")));
                 }
             }
         }

@@ -27,7 +27,7 @@ pub struct History {
 
 impl From<Document> for History {
     fn from(document: Document) -> Self {
-        Self { present: Rc::new(document), ..Self::default() }
+        Self { past: Vec::new(), present: Rc::new(document), future: Vec::new(), is_open: false }
     }
 }
 

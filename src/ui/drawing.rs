@@ -9,7 +9,7 @@ use yew::prelude::*;
 use super::painter::Painter;
 use super::widgets::capture;
 use super::{Same, with};
-use crate::scene::{Lit, Scene, Shape};
+use crate::scene::{Lit, Look, Scene, Shape};
 use crate::walk::{Subject, Walk};
 
 #[derive(PartialEq, Properties)]
@@ -56,8 +56,11 @@ pub enum Message {
 #[derive(Default)]
 pub struct Drawing {
     frame: NodeRef,
-    /// The element and the painter of the labels, and of the shapes.
-    layers: [(NodeRef, Painter); 2],
+    /// What scrolls inside the frame.
+    sheet: NodeRef,
+    /// The element and the painter of the labels, of the absent cells and of the other shapes.
+    /// Absent cells are many and seldom change, so on a layer of their own they are not repainted.
+    layers: [(NodeRef, Painter); 3],
     width: f32,
     least_height: f32,
     scroll: f32,
@@ -148,7 +151,8 @@ impl Component for Drawing {
                 <foreignObject x={x.to_string()} y={y.to_string()} width="60" height="30">{control.clone()}</foreignObject>
             })
         });
-        let height = scene.height.ceil().to_string();
+        let size =
+            format!("width:{}px;height:{}px", scene.width as u32, scene.height.ceil() as u32);
         html! {
             <div
                 class="drawing"
@@ -172,10 +176,14 @@ impl Component for Drawing {
                 })}
             >
                 <svg class="gutter" aria-hidden="true" ref={&self.layers[0].0} width={scene.gutter.to_string()} height={scene.height.max(self.least_height).ceil().to_string()} />
-                <svg class="shapes" width={scene.width.floor().to_string()} {height}>
-                    <g aria-hidden="true" ref={&self.layers[1].0} />
-                    <g>{overlay}</g>
-                </svg>
+                // An SVG element that changes its size lays out all that is in it again.
+                <div class="shapes" ref={&self.sheet} style={size}>
+                    <svg width="1" height="1" aria-hidden="true" ref={&self.layers[1].0} />
+                    <svg width="1" height="1">
+                        <g aria-hidden="true" ref={&self.layers[2].0} />
+                        <g>{overlay}</g>
+                    </svg>
+                </div>
             </div>
         }
     }
@@ -224,15 +232,18 @@ impl Drawing {
 
     fn paint(&mut self, props: &Props, margin: f32) {
         let (from, to) = (self.scroll - margin, self.scroll + self.room() + margin);
-        for ((layer, painter), (shapes, scrolls)) in
-            self.layers.iter_mut().zip([(&self.scene.labels, false), (&self.scene.shapes, true)])
-        {
+        let (labels, shapes) = (&self.scene.labels, &self.scene.shapes);
+        let contents = [(labels, None), (shapes, Some(true)), (shapes, Some(false))];
+        for ((layer, painter), (shapes, absent)) in self.layers.iter_mut().zip(contents) {
             let Some(layer) = layer.cast::<Element>() else { continue };
-            let seen = shapes.iter().filter(|shape| !scrolls || shape.is_seen_between(from, to));
-            painter.paint(
-                &layer,
-                seen.map(|shape| (shape, shape.subject.is_some_and(|it| props.lit.contains(&it)))),
-            );
+            let belongs = |shape: &&Shape| {
+                absent.is_none_or(|absent| {
+                    absent == (shape.look == Look::Absent) && shape.is_seen_between(from, to)
+                })
+            };
+            let is_lit = |shape: &Shape| shape.subject.is_some_and(|it| props.lit.contains(&it));
+            painter
+                .paint(&layer, shapes.iter().filter(belongs).map(|shape| (shape, is_lit(shape))));
         }
     }
 
@@ -250,8 +261,7 @@ impl Drawing {
     }
 
     fn target(&self, event: &MouseEvent) -> Option<Subject> {
-        let shapes =
-            self.layers[1].0.cast::<Element>()?.parent_element()?.get_bounding_client_rect();
+        let shapes = self.sheet.cast::<Element>()?.get_bounding_client_rect();
         // A slide deck may have scaled the figure.
         let scale = shapes.height() as f32 / self.scene.height.ceil();
         let x = (event.client_x() as f32 - shapes.left() as f32) / scale;

@@ -57,6 +57,20 @@ pub fn Timeline(props: &Props) -> Html {
         (step, last, props.sentence.clone()),
         with!(root => move |(.., sentence): &(_, _, AttrValue)| _ = announce(&root, step, last, sentence)),
     );
+    // The drawings beside the timeline move as fast as it does. Asking with `:has` would slow the
+    // styling of every shape.
+    use_effect_with(
+        if *scrubbing {
+            "scrubbing"
+        } else if *playing && *speed > 8 {
+            "hurried"
+        } else {
+            "usual"
+        },
+        with!(root => move |pace: &&str| {
+            root.get().and_then(|root| root.parent_element()?.set_attribute("data-pace", pace).ok());
+        }),
+    );
     let go = Callback::from(with!(playing, on_step => move |to: usize| {
         playing.set(false);
         on_step.emit(to.min(last));
@@ -121,7 +135,7 @@ pub fn Timeline(props: &Props) -> Html {
     let speeds = SPEEDS.map(|(speed, label)| choice(label, speed));
     let position = format!("step {} of {}", step + 1, last + 1);
     html! {
-        <footer class={classes!("timeline", scrubbing.then_some("scrubbing"), (*playing && *speed > 8).then_some("hurried"))} ref={root} hidden={props.hidden} {onkeydown}>
+        <footer class="timeline" ref={root} hidden={props.hidden} {onkeydown}>
             <div class="sentences">
                 <p data-testid="narration" class={classes!(props.is_fault.then_some("failed"))} aria-live={if *playing { "off" } else { "polite" }}>{prose(&props.sentence)}</p>
                 <p class="caption" role="status">{props.caption.as_deref().map(prose)}</p>
