@@ -6,8 +6,8 @@ use zip::ZipArchive;
 use zip::result::ZipError;
 
 use super::capped::Capped;
-use super::{Bytes, File, Job, Loaded, Reading, dispatch, npz, unreadable};
-use crate::error::{Error, Result, refuse};
+use super::{Bytes, File, Job, Loaded, dispatch, npz, unreadable};
+use crate::error::{Error, Remedy, Result, quoted, refuse};
 
 /// The most members that an archive may have.
 const MAX_MEMBERS: usize = 100_000;
@@ -87,12 +87,15 @@ fn cut_short(error: std::io::Error) -> Error {
 }
 
 fn member(source: &mut dyn Read, name: &str, job: Job) -> Result<Loaded> {
-    let reading = &Reading { tensor: None, ..job.reading.clone() };
+    let reading = &job.reading.inside(name);
     let loaded =
         dispatch(Bytes::Stream(source), Job { name, reading, depth: job.depth + 1, ..job });
-    loaded.map_err(|error| Error {
-        message: format!("in {}, {}", crate::error::quoted(name), error.message),
-        ..error
+    loaded.map_err(|mut error| {
+        error.message = format!("in {}, {}", quoted(name), error.message);
+        if let Some(Remedy::Choose(tensors)) = &mut error.remedy {
+            tensors.iter_mut().for_each(|tensor| *tensor = format!("{name}/{tensor}"));
+        }
+        error
     })
 }
 

@@ -63,7 +63,10 @@ impl Loaded {
     /// Says which of a file's tensors this is, and offers the others.
     pub(super) fn among(mut self, own: &str, all: &[String], container: &str) -> Self {
         let others = all.iter().filter(|name| *name != own);
-        self.alternatives.iter_mut().for_each(|other| other.reading.tensor = Some(own.to_owned()));
+        for Alternative { reading, .. } in &mut self.alternatives {
+            let inner = reading.tensor.take();
+            reading.tensor = Some(inner.map_or(own.to_owned(), |inner| format!("{own}/{inner}")));
+        }
         self.alternatives.extend(others.map(|name| Alternative::of_tensor(name)));
         let rest = if all.len() > 1 {
             format!(", one of {}", count(all.len() as u64, "tensor"))
@@ -92,6 +95,16 @@ impl Reading {
         self.tensor
             .as_deref()
             .is_some_and(|wanted| [name, file, file.trim_end_matches(".npy")].contains(&wanted))
+            || self.inside(name).tensor.is_some()
+    }
+
+    /// The choices for a member of an archive. Its own tensors are named `member/tensor`.
+    pub(super) fn inside(&self, member: &str) -> Self {
+        let inner = self
+            .tensor
+            .as_deref()
+            .and_then(|wanted| wanted.strip_prefix(member)?.strip_prefix('/'));
+        Self { tensor: inner.map(str::to_owned), ..self.clone() }
     }
 
     /// The chosen one of a file's tensors, or else the `usual` or the only one.

@@ -102,7 +102,7 @@ test("only an editable figure can be edited, and a new step keeps the edit", asy
 }) => {
   const fixed = await host(tag(MATRIX) + tag(`${MATRIX} editable`));
   for (const it of [fixed, figure(page, 1)]) {
-    await it.drawing("Tensor").locator(".box").first().click();
+    await it.shape("Tensor", "cell/0").click();
     await page.keyboard.type("9");
     await page.keyboard.press("Enter");
   }

@@ -98,7 +98,7 @@ test("a figure starts only when it is scrolled near", async ({ host, page, modul
   await figure(page).is("ready");
   const far = figure(page, 1);
   await far.is("busy");
-  expect(modules).toEqual(["figure"]);
+  expect(modules).toEqual(["basic"]);
   await far.element.scrollIntoViewIfNeeded();
   await far.is("ready");
 });
@@ -136,7 +136,37 @@ test("twenty figures share one module and keep their own steps", async ({
   await figure(page, 19).slider.press("End");
   await figure(page, 19).seesArrays({ values: [20] });
   await figure(page, 18).isAt(2);
+  expect(modules).toEqual(["basic"]);
+});
+
+test("one figure that needs the full module makes all share it", async ({
+  host,
+  page,
+  modules,
+}) => {
+  await host(tag(MATRIX) + tag(`${MATRIX} walk="locate"`));
+  await startAll(page);
+  await figure(page).seesArrays(CSR);
   expect(modules).toEqual(["figure"]);
+});
+
+test("a plain figure can become any other", async ({ host, modules }) => {
+  const it = await host(tag(MATRIX));
+  await it.seesArrays(CSR);
+  await it.set("walk", "spmv");
+  await expect(it.narration).toContainText("y");
+  await it.set("panels", "arrays walk");
+  await expect(it.element.getByRole("group", { name: "Pseudo-code" })).toContainText("y[i]");
+  expect(modules).toEqual(["basic", "figure"]);
+});
+
+test("the figures in the manual work", async ({ host, page }) => {
+  const pages = ["embedding", "teaching"].map((name) => readFileSync(`docs/${name}.md`, "utf8"));
+  const tags = pages.join().match(/<sparse-scope(?:>\s*<script| \w)[^]*?<\/sparse-scope>/g);
+  expect(tags.length).toBeGreaterThan(3);
+  await host(tags.join(""));
+  await startAll(page);
+  await expect(page.locator("sparse-scope[data-state=ready]")).toHaveCount(tags.length);
 });
 
 test("the policy in the manual is enough", async ({ host, page, site }) => {

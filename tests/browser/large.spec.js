@@ -42,6 +42,22 @@ test("a file that workers share gives the same entries, and errors their line", 
   await expect(app.alert).toContainText(/line 600,?002/);
 });
 
+test("Cancel stops a load and keeps the tensor on screen", async ({ app, page }) => {
+  // The readers arrive only after the click, however fast the machine is.
+  let resolve;
+  const isCancelled = new Promise((settle) => (resolve = settle));
+  await page.route("**/worker_bg.wasm", (route) => isCancelled.then(() => route.continue()));
+  await app.upload("slow.mtx", scattered(500, 3000));
+  await app.button("Cancel").click();
+  resolve();
+  await app.is("ready");
+  await expect(app.stored).toHaveAttribute("data-value", "8");
+  await app.upload("next.mtx", scattered(500, 2000));
+  await expect(app.stored).toHaveAttribute("data-value", "2000");
+  await app.button("Undo").click();
+  await expect(app.stored).toHaveAttribute("data-value", "8");
+});
+
 for (const [size, entries] of [
   ["small", 40],
   ["big", 30_000],

@@ -2,8 +2,8 @@
 
 use std::io::{Cursor, Write};
 
-use sparsescope::io::{self, Bytes, Loaded, Reading};
-use sparsescope::{Entry, MemoryLimit, Remedy, Result, Tensor};
+use sparsescope::io::{self, Bytes, Export, Exported, Loaded, Reading};
+use sparsescope::{Entry, MemoryLimit, Remedy, Result, Shape, Storage, Tensor};
 use zip::write::{SimpleFileOptions, ZipWriter};
 
 use crate::files::{MATRIX, gzipped, read};
@@ -80,6 +80,48 @@ fn one_of_several_weights_is_chosen() {
     let a = [Entry::new([0, 1], -1), Entry::new([1, 0], 3)];
     assert_eq!(entries(open(&weights(), Some("a"))), a);
     assert_eq!(entries(open(&weights(), Some("b"))), [Entry::new([1], 1.5)]);
+}
+
+#[test]
+fn weights_in_an_archive_are_named_after_their_file() {
+    let archive = zipped(&[("m.safetensors", weights())]);
+    let names = ["m.safetensors/a", "m.safetensors/b"].map(String::from);
+    assert_eq!(open(&archive, None).unwrap_err().remedy, Some(Remedy::Choose(names.to_vec())));
+    let first = open(&archive, Some(&names[0])).unwrap();
+    let other = first.alternatives[0].reading.tensor.as_deref();
+    assert_eq!(entries(open(&archive, other)), [Entry::new([1], 1.5)]);
+}
+
+#[test]
+fn arrays_of_several_chunks_are_read_whole() {
+    let limit = MemoryLimit::default();
+    // Rows of every length from none to more than a chunk, and zeros between the entries.
+    let lens = [0, 3, 0, 0, 70_000, 1, 0, 65_532, 9, 0];
+    let row = |(row, len): (u64, u64)| {
+        (0..len).map(move |at| Entry::new([row, 2 * at], (row + at + 1) as i64))
+    };
+    let tensor =
+        Tensor::new(Shape::new([10, 140_000]).unwrap(), (0..).zip(lens).flat_map(row)).unwrap();
+    let read = |file: &[u8]| {
+        let tensor = io::read(file, "a", limit).unwrap().tensor;
+        assert!(tensor.is_in_order());
+        Storage::build(&tensor, &"csr".parse().unwrap()).unwrap()
+    };
+    let wanted = Storage::build(&tensor, &"csr".parse().unwrap()).unwrap();
+    for format in ["csr", "csc", "coo"] {
+        let (encoding, mut file) = (Some(&format.parse().unwrap()), Vec::new());
+        let (shape, element) = (tensor.shape(), tensor.element());
+        let exported =
+            Exported { stem: "a", shape, tensor: Some(&tensor), encoding, element, limit };
+        Export::Npz.write(&exported, &mut file).unwrap();
+        assert!(read(&file) == wanted, "{format}");
+    }
+    let mut cells = vec![0; 1_400_000];
+    tensor.entries().for_each(|it| {
+        cells[tensor.shape().flatten(&it.cell) as usize] = it.value.to_whole().unwrap()
+    });
+    let bytes: Vec<u8> = cells.iter().flat_map(|cell| cell.to_be_bytes()).collect();
+    assert!(read(&npy(">i8", "10, 140000", &bytes)) == wanted);
 }
 
 #[test]
