@@ -4,6 +4,7 @@ use std::fmt::{self, Write};
 
 use super::{CHARACTER, Form, Look, Shape, Text, Tone};
 use crate::walk::{Row, Side, Subject};
+use crate::words::join;
 
 /// One SVG element.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -116,10 +117,12 @@ impl Shape {
         let room = (width / (CHARACTER * SMALL)) as usize;
         let text = (height >= 13.0).then(|| self.text.spell(room))?;
         let len = Some(text.chars().count()).filter(|len| (1..=room).contains(len))?;
+        let is_rounded =
+            matches!(self.text, Text::Value(..)) && text != self.text.spell(usize::MAX);
         let mut markup = Markup::text(x, y, text);
-        if len as f32 * CHARACTER > width || height < 22.0 {
-            markup.attributes.push(("class", "small".to_owned()));
-        }
+        let is_small = len as f32 * CHARACTER > width || height < 22.0;
+        let classes = [is_small.then_some("small"), is_rounded.then_some("rounded")];
+        markup.attributes.push(("class", join(classes.into_iter().flatten(), " ")));
         Some(markup)
     }
 }

@@ -84,7 +84,23 @@ impl Component for App {
         let hosted = html!(<Hosted key={tab.key()} session={session.clone()} on_state={&self.on_hosted} {advice} />);
         let body = match tab {
             Tab::Storage => self.storage(&session, source),
-            Tab::Compare => html!(<Compare session={session.clone()} {source} ranking={hosted} />),
+            Tab::Compare => {
+                let is_stopped = page.remote.task().is_none()
+                    && page.remote.large().map_or(
+                        session.document.source.tensor().is_none()
+                            && !session.document.source.is_missing(),
+                        |large| large.is_paused,
+                    );
+                let ranking = html! {
+                    <>
+                        if is_stopped {
+                            <p class="choices resume">{"The search was stopped."}<button onclick={session.on(Action::Resume)}>{"Go on"}</button></p>
+                        }
+                        <>{hosted}</>
+                    </>
+                };
+                html!(<Compare session={session.clone()} {source} {ranking} />)
+            }
             Tab::Slices | Tab::Lessons => hosted,
         };
         let status = if page.status() == "ready" && tab != Tab::Storage {

@@ -134,6 +134,7 @@ fn Card(
             .map_or_else(Scene::default, |moment| scene::arrays(moment.frame(), false, width))
     });
     let name = Preset::of(encoding).map_or("Custom".to_owned(), |preset| preset.to_string());
+    let [positions, coordinates, _] = document.view.naming.names.words();
     let others = [&document.compared[..at], &document.compared[at + 1..]].concat();
     let open = with!(session, encoding => move |_| {
         session.send.emit(Action::Look(View { tab: Tab::Storage, ..session.document.view.clone() }));
@@ -155,6 +156,7 @@ fn Card(
                 <button class="icon" aria-label={format!("Remove {name}")} onclick={session.on(Action::Edit(Edit::Compared(others)))}>{"×"}</button>
             </div>
             <code class="note">{encoding.spell_map()}</code>
+            <p class="note">{format!("{}-bit {positions}, {}-bit {coordinates}", encoding.pos_width().bits(), encoding.crd_width().bits())}</p>
             {appraisal.cost.as_ref().map(|cost| bar(cost, *most, document.view.naming.names)).unwrap_or_default()}
             {appraisal.error.as_ref().map(|error| alert(error, false, Html::default())).unwrap_or_default()}
             if moment.is_some() {

@@ -8,9 +8,9 @@ use yew::prelude::*;
 
 use super::painter::Painter;
 use super::widgets::capture;
-use super::{Same, with};
+use super::with;
 use crate::scene::{Lit, Look, Scene, Shape};
-use crate::walk::{Subject, Walk};
+use crate::walk::Subject;
 
 #[derive(PartialEq, Properties)]
 pub struct Props {
@@ -32,7 +32,7 @@ pub struct Props {
     pub leads: bool,
     /// For as long as this stays the same, the drawing never gets shorter, so nothing below jumps.
     #[prop_or_default]
-    pub steady_for: Option<Same<Walk>>,
+    pub steady_for: Option<usize>,
     /// A control that lies over one shape.
     #[prop_or_default]
     pub overlay: Option<(Subject, Html)>,
@@ -212,7 +212,8 @@ impl Component for Drawing {
             if let Some((y, x)) = lowest {
                 self.scroll_to(&frame, x);
                 if context.props().leads && self.pointed.is_none() {
-                    once_painted(move || scroll_page_to(&frame, y));
+                    let part = f64::from(y / self.scene.height);
+                    once_painted(move || scroll_page_to(&frame, part));
                 }
             }
         }
@@ -303,11 +304,13 @@ fn once_painted(scroll: impl FnOnce() + 'static) {
     yew::platform::spawn_local(async { scroll() });
 }
 
-fn scroll_page_to(frame: &Element, y: f32) {
+/// Shows what is this `part` of the way down a drawing, which may be zoomed.
+fn scroll_page_to(frame: &Element, part: f64) {
     /// The room for a box, and for the timeline that covers the bottom of the page.
-    const MARGINS: [f64; 2] = [40.0, 140.0];
+    const MARGINS: [f64; 2] = [40.0, 160.0];
     let (drawing, page) = (frame.get_bounding_client_rect(), gloo_utils::document_element());
-    let (y, lowest) = (drawing.top() + f64::from(y), f64::from(page.client_height()) - MARGINS[1]);
+    let (y, lowest) =
+        (drawing.top() + part * drawing.height(), f64::from(page.client_height()) - MARGINS[1]);
     if drawing.top() < lowest && drawing.bottom() > MARGINS[0] {
         page.scroll_by_with_x_and_y(0.0, y - y.min(lowest).max(MARGINS[0]));
     }

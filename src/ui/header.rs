@@ -63,7 +63,7 @@ pub fn Header(Props { session, on_keys }: &Props) -> Html {
                     {select("Names", names, &view.naming.names, rename)}
                     {select("First coordinate", origins, &view.naming.from_one, recount)}
                 }
-                if !current.panels().is_empty() {
+                if current != Tab::Lessons {
                     <button class="plain" onclick={session.on(Action::Look(View { presenting: true, panels: Panel::OF_A_FIGURE.into(), ..view.clone() }))}>{"Present"}</button>
                 }
                 <button class="plain keys" onclick={on_keys}>{"Keys"}</button>

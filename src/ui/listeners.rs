@@ -5,6 +5,7 @@ use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, DataTransfer, Element};
 use yew::prelude::*;
 
+use super::present::presenting_key;
 use super::source::{open_file, open_text};
 use super::state::Action;
 
@@ -39,6 +40,7 @@ pub fn listen(send: &Callback<Action>) -> Vec<EventListener> {
                 (true, "z") if !key.shift_key() => Some(Action::Undo),
                 (true, "z" | "y") => Some(Action::Redo),
                 (false, "?") => Some(Action::Keys(true)),
+                (false, _) if !key.alt_key() => presenting_key(key),
                 _ => None,
             }
         }),

@@ -42,6 +42,11 @@ impl<T> Same<T> {
     fn new(value: T) -> Self {
         Self(Rc::new(value))
     }
+
+    /// A number that no other living value has.
+    fn id(&self) -> usize {
+        Rc::as_ptr(&self.0).addr()
+    }
 }
 
 impl<T> Clone for Same<T> {

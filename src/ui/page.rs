@@ -73,7 +73,10 @@ impl Page {
             Action::Ask(request) => self.ask(request),
             Action::Export(export) => self.ask(Request::Export(export, before.to_json())),
             Action::Cancel => self.remote.cancel(),
-            Action::Resume => is_new = true,
+            Action::Resume => {
+                self.remote.resume();
+                is_new = true;
+            }
             Action::Heard(heard) => {
                 let news = self.remote.hear(heard);
                 is_new = matches!(news, Some(News::Opened(_)));

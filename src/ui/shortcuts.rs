@@ -4,10 +4,11 @@ use yew::prelude::*;
 
 use super::widgets::Dialog;
 
-const KEYS: [[&str; 3]; 10] = [
+const KEYS: [[&str; 3]; 11] = [
     ["Timeline", "← →", "Step back or on"],
     ["Timeline", "Home, End", "Go to the first or the last step"],
     ["Timeline", "Space", "Play or pause"],
+    ["While presenting", "← →, Page Up, Page Down; Escape", "Step; stop presenting"],
     ["A picture", "Arrows", "Move from shape to shape"],
     ["A picture", "Enter", "Edit the cell, or go to the step that wrote the slot"],
     ["The density picture", "Arrows, + −, Enter", "Pan, zoom, pick the entry nearest the middle"],

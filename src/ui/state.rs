@@ -20,6 +20,7 @@ pub enum Action {
     LeaveText,
     Look(View),
     Step(usize),
+    StopPresenting,
     Undo,
     Redo,
     /// A file is probably about to be opened.
@@ -154,6 +155,10 @@ impl State {
                 let mut view = self.document().view.clone();
                 *view.step_mut() = Some(step);
                 self.history.look(view);
+            }
+            Action::StopPresenting => {
+                let view = self.document().view.clone();
+                self.history.look(View { presenting: false, panels: Vec::new(), ..view });
             }
             Action::Undo => self.travel(History::undo),
             Action::Redo => self.travel(History::redo),

@@ -92,8 +92,8 @@ pub fn Timeline(props: &Props) -> Html {
         let tag = event.target_unchecked_into::<web_sys::Element>().tag_name();
         match event.key().as_str() {
             _ if tag == "SELECT" || event.alt_key() || event.meta_key() => return,
-            "ArrowLeft" | "ArrowDown" => go.emit(step.saturating_sub(1)),
-            "ArrowRight" | "ArrowUp" => go.emit(step + 1),
+            "ArrowLeft" | "ArrowDown" | "PageUp" => go.emit(step.saturating_sub(1)),
+            "ArrowRight" | "ArrowUp" | "PageDown" => go.emit(step + 1),
             "Home" => go.emit(0),
             "End" => go.emit(last),
             " " if tag != "BUTTON" => toggle.emit(()),

@@ -160,6 +160,20 @@ test("a plain figure can become any other", async ({ host, modules }) => {
   expect(modules).toEqual(["basic", "figure"]);
 });
 
+test("a figure never gets shorter while it steps", async ({ host, page }) => {
+  await host(tag(`${MATRIX} step="1"`) + tag(`program="${PROGRAM}" step="1"`));
+  await startAll(page);
+  for (const it of [figure(page), figure(page, 1)]) {
+    const heights = [];
+    for (let step = 1; step <= +(await it.slider.getAttribute("aria-valuemax")); step++) {
+      await it.set("step", step);
+      await it.isAt(step);
+      heights.push((await it.element.locator(".drawing").last().boundingBox()).height);
+    }
+    expect(heights).toEqual(heights.toSorted((a, b) => a - b));
+  }
+});
+
 test("the figures in the manual work", async ({ host, page }) => {
   const pages = ["embedding", "teaching"].map((name) => readFileSync(`docs/${name}.md`, "utf8"));
   const tags = pages.join().match(/<sparse-scope(?:>\s*<script| \w)[^]*?<\/sparse-scope>/g);

@@ -58,6 +58,39 @@ test("Cancel stops a load and keeps the tensor on screen", async ({ app, page })
   await expect(app.stored).toHaveAttribute("data-value", "8");
 });
 
+test("a cancelled search or export keeps the tensor, and can be done again", async ({
+  app,
+  page,
+}) => {
+  await app.upload("big.mtx", scattered(500, 30_000));
+  await expect(app.stored).toHaveAttribute("data-value", "30000");
+  // The button is pressed as soon as it is there, before the worker can answer.
+  const cancelNext = () =>
+    page.evaluate(() => {
+      const watcher = new MutationObserver(() => {
+        const button = document.querySelector(".task button");
+        if (button) (watcher.disconnect(), button.click());
+      });
+      watcher.observe(document, { childList: true, subtree: true });
+    });
+  const downloads = [];
+  page.on("download", (file) => downloads.push(file.suggestedFilename()));
+  await cancelNext();
+  await app.pick("Export", "FROSTT");
+  await expect(app.stored).toHaveAttribute("data-value", "30000");
+  await app.pick("Export", "MLIR program");
+  await app.button("Download its data").click();
+  await expect.poll(() => downloads).toEqual(["big.tns"]);
+  await page.keyboard.press("Escape");
+
+  await cancelNext();
+  await app.tab("Compare formats");
+  await app.button("Go on").click();
+  await expect(page.locator(".ranking")).toContainText("BSR");
+  await app.is("ready");
+  await expect(page.getByLabel("Search")).toHaveCount(0);
+});
+
 for (const [size, entries] of [
   ["small", 40],
   ["big", 30_000],

@@ -83,6 +83,17 @@ test("the Embed dialog previews the figure that its tag gives", async ({ app, pa
   await expect(app.textbox("Tag")).toHaveValue(/panels="tensor levels arrays timeline" link="#v1=/);
 });
 
+test("a clicker steps a presentation from anywhere, and Escape ends it", async ({ app, page }) => {
+  await app.button("Present").click();
+  await page.keyboard.press("Home");
+  await page.keyboard.press("PageDown");
+  await page.getByLabel("Format").focus();
+  await page.keyboard.press("ArrowRight");
+  await expect(app.slider).toHaveAttribute("aria-valuenow", "3");
+  await page.keyboard.press("Escape");
+  await expect(app.button("CSR")).toHaveAttribute("aria-pressed", "true");
+});
+
 test("presenting shows the chosen panels, and carries on offline", async ({
   app,
   page,

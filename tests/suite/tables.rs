@@ -81,6 +81,9 @@ fn headers_labels_and_empty_rows() {
     assert_reads("a,b\n,\n3,4\n", "[[0, 0], [3, 4]]");
     assert_reads("n,a\n,\nx,4\n", "[[0], [4]]");
     assert_reads("TRUE,FALSE\n", "[[1, 0]]");
+    for header in ["col,row,value", "j,i,v", "target,source,weight", "dim1,dim0,data"] {
+        assert_reads(&format!("{header}\n2,0,7\n"), "[[0, 0, 7]]");
+    }
     assert_reads("1\n2\n", "[[1], [2]]");
     assert_reads("dim0 dim1 dim2\n1 1 2\n", "[[[0, 1]]]");
 }
@@ -120,6 +123,11 @@ fn the_report_offers_the_other_readings() {
     assert_eq!(other("i,j,v\n1,2,7\n", "Read as a grid"), "[[1, 2, 7]]".parse());
     assert_eq!(other("i,j,v\n1,1,7\n", "Count from 0"), "[[0, 0], [0, 7]]".parse());
     assert_eq!(other("x,1\ny,2\n", "Take the first row as data"), "[[1], [2]]".parse());
+    assert_eq!(other("0,1,2\n5,0,6\n", "Take the first row as a header"), "[[5, 0, 6]]".parse());
+    let notes = |text: &str| open(text, &Reading::default()).notes.join(" ");
+    assert!(notes("1,234\t0\n0\t2,500\n").contains("thousands"));
+    assert!(!notes("1,234\t0\n0\t0,500\n").contains("thousands"));
+    assert!(notes(",\n1,2\n").contains("1 empty row at the start"));
     assert_eq!(
         open("Sales\n;a\nx;1,5\n", &Reading::default()).notes,
         [

@@ -146,3 +146,18 @@ fn code_is_written_for_scipy_and_pytorch() {
     let all = [("scipy", "csr"), ("pytorch", "csc"), ("pytorch", "coo"), ("mlir", "csr")].map(code);
     insta::assert_snapshot!(all.join("\n"));
 }
+
+#[test]
+fn code_names_its_own_file_and_the_data_that_it_needs() {
+    let folder = tempfile::tempdir().unwrap();
+    let big = format!("[{}]", "1, ".repeat(5000));
+    for (name, wanted) in
+        [("it's v1.2.mlir", r"mlir-opt 'it'\''s v1.2.mlir'"), ("a.b.py", "(\"a.b.npz\")")]
+    {
+        let path = folder.path().join(name);
+        let mut convert = assert_cmd::Command::new(env!("CARGO_BIN_EXE_sparsescope"));
+        let done = convert.args(["convert", "-"]).arg(&path).write_stdin(&*big).assert().success();
+        assert!(String::from_utf8_lossy(&done.get_output().stderr).contains("loads its entries"));
+        assert!(std::fs::read_to_string(path).unwrap().contains(wanted), "{name}");
+    }
+}

@@ -36,8 +36,13 @@ pub fn run(args: &Convert, output: &mut Output) -> Outcome {
         .map(|spelling| spelling.element_for(tensor.shape()))
         .transpose()?
         .flatten();
+    // Code names its own file. A control code in the name could end a comment there.
+    let stem = match name.trim_end_matches(".gz").rsplit_once('.') {
+        Some((stem, _)) if !stem.contains(char::is_control) => stem.to_owned(),
+        _ => file_stem(&name),
+    };
     let exported = Exported {
-        stem: &file_stem(&name),
+        stem: &stem,
         encoding: spelling.as_ref().map(|spelling| &spelling.encoding),
         element: args.element.or(stated).unwrap_or(tensor.element()),
         limit: args.input.max_memory,
@@ -52,9 +57,13 @@ pub fn run(args: &Convert, output: &mut Output) -> Outcome {
         file.try_finish()
             .map_err(|error| Error::new(format!("the file could not be written: {error}")))
     })?;
-    output.notes(&loaded.notes);
+    let mut notes = loaded.notes.clone();
+    notes.extend(export.data(tensor.len() as u64, exported.element).map(|data| {
+        format!("The code loads its entries from {stem}.{0}. Convert to that file too, with the same --format and --type.", data.extension())
+    }));
+    output.notes(&notes);
     if !output.json || name == "-" {
         return Ok(());
     }
-    output.object(&json!({ "kind": export.key(), "shape": tensor.shape(), "entries": tensor.len(), "notes": loaded.notes }))
+    output.object(&json!({ "kind": export.key(), "shape": tensor.shape(), "entries": tensor.len(), "notes": notes }))
 }

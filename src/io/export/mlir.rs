@@ -48,7 +48,7 @@ pub fn program(
         }
         None => {
             let extension = if exported.element.is_complex() { "mtx" } else { "tns" };
-            variable = format!("TENSOR0={stem}.{extension} ");
+            variable = format!("TENSOR0={} ", for_shell(stem, extension));
             let before = format!(
                 "// The tensor is too big to write out here, so export it as {stem}.{extension} in this format too.\nfunc.func private @getTensorFilename(index) -> !llvm.ptr\n\n"
             );
@@ -56,11 +56,12 @@ pub fn program(
             (before, format!("{name}\n  %tensor = sparse_tensor.new %file : !llvm.ptr to {sparse}"))
         }
     };
+    let file = for_shell(stem, "mlir");
     let options =
         if runtime_has(encoding, exported.element) { "" } else { "=enable-runtime-library=false" };
     Ok(format!(
         "// Run it with MLIR 22, where LLVM is the folder that MLIR is installed in:
-//   $LLVM/bin/mlir-opt {stem}.mlir --sparsifier{options} | {variable}$LLVM/bin/mlir-runner \\
+//   $LLVM/bin/mlir-opt {file} --sparsifier{options} | {variable}$LLVM/bin/mlir-runner \\
 //     -entry-point-result=void -shared-libs=$LLVM/lib/libmlir_c_runner_utils.so
 
 #Format = {encoding}
@@ -73,6 +74,15 @@ pub fn program(
 }}
 "
     ))
+}
+
+/// A file's name, in quotes if it needs them.
+fn for_shell(stem: &str, extension: &str) -> String {
+    let folder = if stem.starts_with('-') { "./" } else { "" };
+    match stem.chars().all(|c| c.is_alphanumeric() || "._-".contains(c)) {
+        true => format!("{folder}{stem}.{extension}"),
+        false => format!("'{folder}{}.{extension}'", stem.replace('\'', r"'\''")),
+    }
 }
 
 /// The runtime library is compiled for only some combinations of widths and types.

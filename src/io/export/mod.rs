@@ -32,7 +32,7 @@ pub enum Export {
 
 /// The tensor to write, and how it is stored.
 pub struct Exported<'a> {
-    /// The name, without an extension, of the file that code for a big tensor reads.
+    /// The name of the file, without its extension. Code for a big tensor reads one of the same name.
     pub stem: &'a str,
     /// The tensor's shape.
     pub shape: &'a Shape,
@@ -161,6 +161,19 @@ impl Export {
             }
         };
         out.write_all(code.as_bytes()).map_err(unwritable)
+    }
+}
+
+impl Export {
+    /// The export that this code loads, if the tensor has too many entries to be written in it.
+    pub fn data(self, entries: u64, element: ElementType) -> Option<Self> {
+        match self {
+            _ if u128::from(entries) <= INLINE => None,
+            Self::Mlir if element.is_complex() => Some(Self::MatrixMarket),
+            Self::Mlir => Some(Self::Frostt),
+            Self::Scipy | Self::Pytorch => Some(Self::Npz),
+            _ => None,
+        }
     }
 }
 

@@ -56,7 +56,8 @@ pub fn code(export: Export, stem: &str, encoding: &Encoding, storage: Option<&St
     let (format, is_scipy) = (format(encoding), export == Export::Scipy);
     let Some(storage) = storage else {
         let load = format!(
-            "import scipy.sparse\n\n# The tensor is too big to write out here, so export it as .npz too.\nA = scipy.sparse.load_npz(\"{stem}.npz\")\n"
+            "import scipy.sparse\n\n# The tensor is too big to write out here, so export it as .npz too.\nA = scipy.sparse.load_npz({})\n",
+            serde_json::Value::from(format!("{stem}.npz"))
         );
         let arrays = if format == "coo" { "np.array(A.coords)" } else { "A.indptr, A.indices" };
         return if is_scipy {

@@ -7,7 +7,9 @@ use crate::io::{Reading, TableKind};
 use crate::limits::MAX_RANK;
 use crate::tensor::Shape;
 
-const INDEX_NAMES: [&str; 9] = ["i", "j", "k", "l", "row", "col", "column", "source", "target"];
+/// Families of names for coordinates, each in the order of its dimensions.
+const INDEX_NAMES: [&[&str]; 3] =
+    [&["i", "j", "k", "l"], &["row", "col", "column"], &["source", "target"]];
 const VALUE_NAMES: [&str; 6] = ["value", "val", "v", "data", "weight", "count"];
 
 /// What the first two rows say about all of them.
@@ -17,7 +19,8 @@ pub struct Layout {
     /// Whether the header leaves the first column without a name.
     pub has_corner: bool,
     pub kind: TableKind,
-    pub rank: usize,
+    /// For each dimension, its column among those of the coordinates.
+    pub columns: Vec<usize>,
     /// The cells of a row, once one has been read.
     pub width: Option<usize>,
     /// Whether the other kind is possible too.
@@ -59,16 +62,9 @@ impl Layout {
             .skip((has_labels && !lacks_corner).into())
             .map(|name| String::from_utf8_lossy(name).to_lowercase())
             .collect();
-        let is_index = |name: &String| {
-            let number = name
-                .strip_prefix("dim")
-                .or(name.strip_prefix("mode"))
-                .map(|rest| rest.trim_start_matches(['_', ' ']));
-            INDEX_NAMES.contains(&&**name)
-                || number.is_some_and(|number| number.parse::<u8>().is_ok())
-        };
         let columns = data.map_or(names.len(), |row| row.len().saturating_sub(has_labels.into()));
-        let named = names.iter().take_while(|name| is_index(name)).count();
+        let indices: Vec<_> = names.iter().map_while(|name| index_name(name)).collect();
+        let named = indices.len();
         let is_named = has_header
             && named > 0
             && (named == names.len()
@@ -84,7 +80,14 @@ impl Layout {
         Shape::check_rank(rank as u64).map_err(|error| first.error(None, error.message))?;
         let width = (is_named && kind == TableKind::Coordinates)
             .then(|| names.len() + usize::from(has_labels));
+        let mut order: Vec<usize> = (0..rank).collect();
+        if width.is_some() && indices.iter().all(|(family, _)| *family == indices[0].0) {
+            order.sort_by_key(|column| indices[*column]);
+        }
+        let has_numbers = first.cells().any(|cell| numbers.parse(cell).is_some());
         let is_header_unsure = is_numbered
+            || (first.len() > 2 && counts_from(0))
+            || (worded > 0 && has_numbers)
             || (worded == 1 && numbers.is_words(first.cell(0)))
             || (worded == 0 && reading.header.is_some());
         Ok(Self {
@@ -92,10 +95,22 @@ impl Layout {
             has_labels,
             has_corner,
             kind,
-            rank,
+            columns: order,
             width,
             could_differ: (2..=MAX_RANK).contains(&columns) || is_named,
             is_header_unsure,
         })
     }
+}
+
+/// The family of a coordinate's name, and its place there.
+fn index_name(name: &str) -> Option<(usize, usize)> {
+    let numbered = || {
+        let number = name.strip_prefix("dim").or(name.strip_prefix("mode"))?;
+        Some((INDEX_NAMES.len(), number.trim_start_matches(['_', ' ']).parse::<u8>().ok()?.into()))
+    };
+    let listed = |(family, names): (usize, &&[&str])| {
+        Some((family, names.iter().position(|own| *own == name)?))
+    };
+    INDEX_NAMES.iter().enumerate().find_map(listed).or_else(numbered)
 }

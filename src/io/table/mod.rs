@@ -25,13 +25,14 @@ pub(super) fn read(text: Text, job: Job) -> Result<Loaded> {
     let mut numbers = Numbers {
         decimal_commas: matches!(rows.separator, b'\t' | b';'),
         saw: [false; 2],
+        could_be_thousands: true,
         element: ElementType::I64,
     };
-    let mut titles = 0u64;
+    let (mut titles, mut empty) = (0u64, 0u64);
     loop {
         if !rows.next(&mut row)? {
             refuse!(
-                "this table has no numbers; expected Matrix Market, FROSTT (named .tns), a table or a literal"
+                "this table has no numbers; expected Matrix Market, FROSTT (named .tns), a literal, or a table with tabs, `;`, `,` or spaces between its cells"
             );
         }
         let is_title = !row.is_empty()
@@ -40,7 +41,7 @@ pub(super) fn read(text: Text, job: Job) -> Result<Loaded> {
         if !is_title && !row.is_empty() {
             break;
         }
-        titles += u64::from(is_title);
+        (titles, empty) = if is_title { (titles + 1, 0) } else { (titles, empty + 1) };
     }
     let (first, mut has_row, mut gap) = (row.clone(), rows.next(&mut row)?, 0);
     while has_row && row.is_empty() {
@@ -48,8 +49,8 @@ pub(super) fn read(text: Text, job: Job) -> Result<Loaded> {
     }
     let layout = Layout::of(&first, has_row.then_some(&row), &numbers, job.reading)?;
     let mut table = Table {
-        writer: TensorWriter::new(layout.rank),
-        sizes: vec![0; layout.rank],
+        writer: TensorWriter::new(layout.columns.len()),
+        sizes: vec![0; layout.columns.len()],
         cell: Vec::new(),
         blank: 0,
         zero_rows: 0,
@@ -68,7 +69,7 @@ pub(super) fn read(text: Text, job: Job) -> Result<Loaded> {
     if table.layout.width.is_none() {
         return Err(first.error(None, "this looks like a header, and no numbers follow it; expected Matrix Market, FROSTT (named .tns), a table or a literal"));
     }
-    table.finish(rows.separator, titles, &numbers, job.reading)
+    table.finish(rows.separator, [titles, empty], &numbers, job.reading)
 }
 
 struct Table {
@@ -132,7 +133,8 @@ impl Table {
 
     fn add_entry(&mut self, row: &Row, skipped: usize, numbers: &mut Numbers) -> Result<()> {
         self.cell.clear();
-        for (nth, size) in (skipped..).zip(&mut self.sizes) {
+        for (column, size) in self.layout.columns.iter().zip(&mut self.sizes) {
+            let nth = skipped + column;
             let at = numbers
                 .parse(row.cell(nth))
                 .and_then(Scalar::to_whole)
@@ -161,7 +163,7 @@ impl Table {
     fn finish(
         self,
         separator: u8,
-        titles: u64,
+        [titles, empty]: [u64; 2],
         numbers: &Numbers,
         reading: &Reading,
     ) -> Result<Loaded> {
@@ -198,11 +200,18 @@ impl Table {
         ));
         let dropped = [
             (titles > 0, count(titles, "title row")),
+            (empty > 0, count(empty, "empty row") + " at the start"),
             (has_header, "the header".to_owned()),
             (has_labels, "the column of labels".to_owned()),
         ];
         let dropped = dropped.into_iter().filter(|(is, _)| *is);
         loaded.notes.extend(dropped.map(|(_, what)| format!("Dropped {what}.")));
+        if !self.layout.columns.is_sorted() {
+            loaded.notes.push("Took the columns in the order of their names.".to_owned());
+        }
+        if numbers.saw[0] && numbers.could_be_thousands {
+            loaded.notes.push("Every comma has three digits after it; if they separate thousands, save the table without them.".to_owned());
+        }
         if self.zero_rows > 0 {
             loaded.notes.push(format!("Took {} as zeros.", count(self.zero_rows, "empty row")));
         }

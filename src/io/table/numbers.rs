@@ -9,6 +9,8 @@ pub struct Numbers {
     pub decimal_commas: bool,
     /// Whether some number had a decimal comma, and whether some had a decimal point.
     pub saw: [bool; 2],
+    /// Whether each such comma had exactly three digits after it.
+    pub could_be_thousands: bool,
     pub element: ElementType,
 }
 
@@ -52,6 +54,7 @@ impl Numbers {
         };
         if self.decimal_commas && !matches!(value, Scalar::Int(_)) {
             self.saw = [self.saw[0] || cell.contains(&b','), self.saw[1] || cell.contains(&b'.')];
+            self.could_be_thousands &= matches!(cell, [b'1'..=b'9' | b'-', .., b',', _, _, _]);
             if self.saw == [true; 2] {
                 return Err(row.error(Some(nth), "some numbers have a comma and others a point, so one of the two may separate thousands; save them without that"));
             }

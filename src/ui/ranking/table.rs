@@ -76,7 +76,8 @@ pub fn Table(Props { session, advice }: &Props) -> Html {
             html!(<button class="link" {title} onclick={open}>{&it.name}</button>)
         });
         let pin = it.encoding.as_ref().map(|encoding| {
-            let others = document.compared.iter().filter(|other| *other != encoding);
+            // It takes the place of the same format at other widths.
+            let others = document.compared.iter().filter(|other| other.levels() != encoding.levels());
             let compared = others.chain((!is_pinned).then_some(encoding)).cloned().collect();
             html!(<input type="checkbox" aria-label={format!("Pin {}", it.name)} checked={is_pinned} onchange={session.on(Action::Edit(Edit::Compared(compared)))} />)
         });
@@ -100,7 +101,7 @@ pub fn Table(Props { session, advice }: &Props) -> Html {
             <div class="choices">
                 {checkbox("Only what MLIR builds", *only_mlir, sets(&only_mlir))}
                 {checkbox(&format!("Show all {all}"), *shows_all, sets(&shows_all))}
-                <span class="note">{"The last columns count array reads."}</span>
+                <span class="note push">{"The last columns count array reads."}</span>
             </div>
             {advice.cut.as_ref().map(|cut| html!(<p class="note departure">{prose(cut)}</p>)).unwrap_or_default()}
             <div class="rows" role="group" aria-label="Formats" tabindex="0">

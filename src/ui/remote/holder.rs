@@ -26,13 +26,17 @@ pub struct Large {
     pub picked: Option<Same<Picked>>,
     /// The ranking of formats so far, as JSON.
     pub advice: Option<AttrValue>,
+    /// Whether the search for formats was cancelled.
+    pub is_paused: bool,
 }
 
 pub struct Holder {
     pub link: Link,
     pub recipe: Recipe,
     pub large: Same<Large>,
-    pub asked: Option<Request>,
+    asked: Option<Request>,
+    /// Whether the user no longer waits for the answer.
+    is_cancelled: bool,
     waiting: Vec<Request>,
     built: Option<(Encoding, ElementType)>,
     /// The element type for which the ranking is complete.
@@ -47,16 +51,41 @@ impl Holder {
             windows: Vec::new(),
             picked: None,
             advice: None,
+            is_paused: false,
         };
         Self {
             link,
             recipe,
             large: Same::new(large),
             asked: None,
+            is_cancelled: false,
             waiting: Vec::new(),
             built: None,
             advised: None,
         }
+    }
+
+    /// What is being waited for.
+    pub fn task(&self) -> Option<&'static str> {
+        match self.asked.as_ref().filter(|_| !self.is_cancelled).or(self.waiting.first())? {
+            Request::Build(..) | Request::Corner | Request::Cut(..) => Some("Building the arrays…"),
+            Request::Advise(_) => Some("Comparing formats…"),
+            Request::Export(..) => Some("Writing the file…"),
+            _ => None,
+        }
+    }
+
+    /// Lets a stage of the search or an export run out unseen, so that the tensor is kept. Returns
+    /// whether that was the task; a build can only be stopped with its worker.
+    pub fn cancel(&mut self) -> bool {
+        self.is_cancelled = matches!(self.asked, Some(Request::Advise(_) | Request::Export(..)));
+        self.waiting.retain(|request| !matches!(request, Request::Export(..)));
+        self.pause(self.large.is_paused || matches!(self.asked, Some(Request::Advise(_))));
+        self.is_cancelled
+    }
+
+    pub fn pause(&mut self, is_paused: bool) {
+        self.large = Same::new(Large { is_paused, ..Large::clone(&self.large) });
     }
 
     pub fn want(&mut self, request: Request) {
@@ -81,6 +110,7 @@ impl Holder {
             Some(self.waiting.remove(0))
         } else {
             let is_due = tab == Tab::Compare
+                && !self.large.is_paused
                 && self.advised != Some(element)
                 && document.source.tensor().is_none();
             is_due.then_some(Request::Advise(element))
@@ -90,6 +120,7 @@ impl Holder {
 
     pub fn take(&mut self, response: Response, pieces: &Array) -> Option<News> {
         let mut large = Large::clone(&self.large);
+        let is_cancelled = std::mem::take(&mut self.is_cancelled);
         match (self.asked.take()?, response) {
             (_, Response::Built(built)) => {
                 (large.appraisal, large.picked) = (Some(built.appraisal), None);
@@ -109,7 +140,7 @@ impl Holder {
                     Err(error) => return Some(News::Failed(error)),
                 }
             }
-            (Request::Export(export, _), Response::Exported(written)) => {
+            (Request::Export(export, _), Response::Exported(written)) if !is_cancelled => {
                 let file = Blob::new_with_buffer_source_sequence(pieces).ok()?;
                 return Some(written.map_or_else(News::Failed, |()| News::Exported(export, file)));
             }

@@ -66,15 +66,7 @@ impl Remote {
 
     /// What is being waited for.
     pub fn task(&self) -> Option<String> {
-        let of_holder =
-            || match self.holder.as_ref().filter(|_| self.wanted.is_some())?.asked.as_ref()? {
-                Request::Build(..) | Request::Corner | Request::Cut(..) => {
-                    Some("Building the arrays…")
-                }
-                Request::Advise(_) => Some("Comparing formats…"),
-                Request::Export(..) => Some("Writing the file…"),
-                _ => None,
-            };
+        let of_holder = || self.holder.as_ref().filter(|_| self.wanted.is_some())?.task();
         self.opening.as_ref().map(Opening::task).or_else(|| of_holder().map(str::to_owned))
     }
 
@@ -100,11 +92,18 @@ impl Remote {
         was_opening
     }
 
-    /// Stops the [task](Self::task). The next change of the document takes it up again.
+    /// Stops the [task](Self::task). The next change of the document takes a build up again.
     pub fn cancel(&mut self) {
-        if !self.cancel_opening() {
+        let is_stopped = self.cancel_opening()
+            || self.opening.is_none() && self.holder.as_mut().is_some_and(Holder::cancel);
+        if !is_stopped {
             (self.opening, self.holder, self.wanted) = (None, None, None);
         }
+    }
+
+    /// Lets a search for formats that was cancelled go on.
+    pub fn resume(&mut self) {
+        self.holder.iter_mut().for_each(|holder| holder.pause(false));
     }
 
     /// Gets the arrays of `document`, or of none.

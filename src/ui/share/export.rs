@@ -62,7 +62,9 @@ pub fn ExportMenu(super::Props { session }: &super::Props) -> Html {
         Ok(Outcome::Code(export, text)) => {
             let (name, content) = (document.file_name(export.extension()), JsValue::from(text));
             let save = html!(<button onclick={move |_| download(&name, &content)}>{"Download"}</button>);
-            html!(<Dialog title={export.title()} {on_close}><Copyable label={export.title()} text={text.clone()}>{save}</Copyable></Dialog>)
+            let data = export.data(document.source.entries, document.stored_element());
+            let data = data.map(|data| html!(<button onclick={session.on(Action::Export(data))}>{"Download its data"}</button>));
+            html!(<Dialog title={export.title()} {on_close}><Copyable label={export.title()} text={text.clone()}>{save}{data}</Copyable></Dialog>)
         }
         Ok(Outcome::LeftOut) => html!(<Dialog title="Document saved" {on_close}>{super::left_out(session, "document")}</Dialog>),
         Err(error) => html!(<Dialog title="Nothing was exported" {on_close}>{alert(error, false, Html::default())}</Dialog>),

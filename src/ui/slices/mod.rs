@@ -92,6 +92,7 @@ pub fn Slices(Props { session, on_state, turn }: &Props) -> Html {
     let on_drag = with!(step => on_turn.filter_reform(move |(from, to)| dragged(&step, from, to)));
     let on_drag = Callback::from(move |way| _ = on_drag.emit(way));
 
+    let steady_for = run.as_ref().map(Same::id).filter(|_| session.role != Role::Page);
     let stale = classes!(error.is_some().then_some("stale"));
     let lane = |class, title, aside: String, drawing: Html| {
         panel(
@@ -128,10 +129,10 @@ pub fn Slices(Props { session, on_state, turn }: &Props) -> Html {
                 </div>
                 <div class="column lanes">
                     if view.shows(Panel::Tensors) {
-                        {lane("tensors", "Tensors", "values: each op makes a new one".to_owned(), html!(<Drawing label="Tensors" layout={cards} {on_drag} />))}
+                        {lane("tensors", "Tensors", "values: each op makes a new one".to_owned(), html!(<Drawing label="Tensors" layout={cards} {steady_for} {on_drag} />))}
                     }
                     if view.shows(Panel::Memory) {
-                        {lane("memory", "Memory", step.tally.to_string(), html!(<Drawing label="Memory" layout={strips} />))}
+                        {lane("memory", "Memory", step.tally.to_string(), html!(<Drawing label="Memory" layout={strips} {steady_for} />))}
                     }
                 </div>
             </div>

@@ -9,7 +9,7 @@ use crate::session::Input;
 use crate::tensor::Random;
 use crate::ui::state::Action;
 use crate::ui::with;
-use crate::{Error, Result};
+use crate::{Error, Result, Scalar};
 
 /// A form's fields, by name.
 pub type Fields<'a> = &'a dyn Fn(&str) -> String;
@@ -44,14 +44,18 @@ pub fn paste_form(send: &Callback<Action>, close: Html) -> Html {
 
 pub fn random_form(send: &Callback<Action>, close: Html) -> Html {
     fn read(field: Fields) -> Result<Random> {
-        let percent: f64 =
-            (field("density").trim_end_matches(['%', ' ']).trim().replace(',', ".").parse())
+        let percent: Scalar =
+            (field("density").trim_end_matches(['%', ' ']).replace(',', ".").parse())
                 .map_err(|_| Error::new("the density is a percentage, such as 20 or 0.01"))?;
         let seed = field("seed")
             .trim()
             .parse()
             .map_err(|_| Error::new("the seed is a whole number from 0 up"))?;
-        Ok(Random { shape: field("shape").parse()?, density: percent / 100.0, seed })
+        Ok(Random {
+            shape: field("shape").parse()?,
+            density: percent.to_complex().re / 100.0,
+            seed,
+        })
     }
     let onsubmit = submits(send, |field| {
         Some(read(field).map_or_else(Action::Refuse, |random| {

@@ -9,7 +9,7 @@ use yew::prelude::*;
 use self::arrays::ArraysForm;
 use self::forms::{paste_form, random_form};
 use super::state::{Action, Session};
-use super::widgets::{Field, alert, choice, panel, prose, select, undo_and_redo};
+use super::widgets::{Field, alert, choice, focus_on, panel, prose, select, undo_and_redo};
 use super::with;
 use crate::io::Alternative;
 use crate::session::{EXAMPLES, Edit, Input};
@@ -47,7 +47,9 @@ pub fn SourcePanel(Props { session, task, refusal, tried }: &Props) -> Html {
     let (source, element, send) =
         (&session.document.source, session.document.stored_element(), &session.send);
     let form = use_state_eq(|| None::<Form>);
-    let on = |action: Action| send.reform(move |_: MouseEvent| action.clone());
+    let on = |action: Action| session.on::<MouseEvent>(action);
+    let opened = use_node_ref();
+    use_effect_with(*form, with!(opened => move |_: &Option<Form>| focus_on(&opened, "textarea")));
     let onchange = with!(send => move |event: Event| {
         let input: HtmlInputElement = event.target_unchecked_into();
         input.files().and_then(|files| files.get(0)).into_iter().for_each(|file| send.emit(open_file(file)));
@@ -99,11 +101,11 @@ pub fn SourcePanel(Props { session, task, refusal, tried }: &Props) -> Html {
                 <button aria-expanded={(*form == Some(Form::Paste)).to_string()} onclick={toggle_paste}>{"Paste"}</button>
                 {select("Examples", examples.chain([choice("Random…", Some(None))]), &None, on_example)}
             </div>
-            {form.map(|form| match form {
+            {form.map(|form| html!(<div ref={opened}>{match form {
                 Form::Paste => paste_form(send, html!(<>{close}<button type="button" class="link push" onclick={to_arrays}>{"Raw arrays"}</button></>)),
                 Form::Arrays => html!(<ArraysForm session={session.clone()} {close} />),
                 Form::Random => random_form(send, close),
-            }).unwrap_or_default()}
+            }}</div>)).unwrap_or_default()}
             if let Some(task) = task {
                 <p class="task" role="status">{task}<button class="link" onclick={on(Action::Cancel)}>{"Cancel"}</button></p>
             } else if let Some(error) = refusal {

@@ -67,7 +67,7 @@ pub fn Copyable(CopyProps { label, text, at_once, children }: &CopyProps) -> Htm
             "The browser would not copy it; select it and copy it yourself."
         }
     });
-    let rows = (text.lines().count() + text.len() / 160).clamp(2, 14).to_string();
+    let rows = (text.lines().count() + text.len() / 160).clamp(2, 22).to_string();
     html! {
         <>
             <textarea class="copyable" readonly=true aria-label={label} value={text} {rows} onfocus={|event: FocusEvent| event.target_unchecked_into::<HtmlTextAreaElement>().select()} />
