@@ -15,9 +15,8 @@ import subprocess
 import sys
 from random import Random
 
-from program_cases import ToolError, llvm_root, mlir_opt, nested, run_tool
-
-Shape = tuple[int, ...]
+from mlir_tools import ToolError, llvm_root, mlir_opt, run_tool
+from programs.ir import Shape, nested
 
 SHAPES = [(4,), (4,), (2,), (2, 2), (2, 4), (4, 2), (4, 4), (8,)]
 LOWER = [
@@ -352,7 +351,7 @@ def program(rng):
     callees: list[tuple[str, list[Shape], list[Shape]]] = []
     for number in range(rng.randint(0, 2)):
         f = Function(rng, list(callees))
-        f.tensors = args = [(f.name(), rng.choice(SHAPES)) for _ in range(rng.randint(1, 2))]
+        args = [(f.name(), rng.choice(SHAPES)) for _ in range(rng.randint(1, 2))]
         f.tensors = list(args)
         f.ops(rng.randint(0, 3))
         results = [f.tensor() for _ in range(rng.randint(1, 2))]

@@ -13,7 +13,7 @@ from collections import Counter
 from pathlib import Path
 
 from control_cases import ask, decisions
-from program_cases import ToolError
+from mlir_tools import ToolError
 
 DOCS = [
     "docs/Bufferization.md",

@@ -1,0 +1,1 @@
+"""The parts of program_cases.py."""
