@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use super::ir::{Index, OpId, Role, ValueId};
+use super::ir::{Index, OFFSETS, OpId, Role, SIZES, STRIDES, ValueId};
 use super::types::{Kind, Type};
-use super::{Run, Snippet, Study};
+use super::{Grid, Run, Snippet, Study, points};
 use crate::error::Remedy;
 use crate::syntax::{Cursor, Elements, spell_number};
 use crate::tensor::Scalar;
@@ -32,14 +32,14 @@ impl Run {
             let text = program.text[span.clone()].to_owned();
             let made_up =
                 self.inputs.iter().find(|input| input.name == text).map(|input| input.value);
-            let own = if list == 1 {
+            let own = if list == SIZES {
                 index.size().filter(|_| slice.kept.contains(&dim))
             } else {
                 program.constant(op, *index)
             };
             Knob { text, value: made_up.or(own) }
         };
-        Some([0, 1, 2].map(|list| {
+        Some([OFFSETS, SIZES, STRIDES].map(|list| {
             slice.lists[list].iter().enumerate().map(|number| knob(list, number)).collect()
         }))
     }
@@ -51,14 +51,16 @@ impl Run {
         let (mut snippet, mut edits, mut sizes) =
             (self.study.snippet.clone(), Edits::new(), BTreeMap::new());
         let slice = self.study.program.ops[op].slice.as_ref()?;
-        for &(dim, number) in numbers.iter().filter(|(dim, number)| {
-            knobs[list].get(*dim).is_some_and(|knob| knob.value.is_some_and(|old| old != *number))
-        }) {
-            let (Knob { text, .. }, span) = (&knobs[list][dim], &slice.lists[list][dim].1);
-            let number = number.clamp(i64::from(list > 0), 64.max(knobs[list][dim].value?));
+        for &(dim, number) in numbers {
+            let Some(Knob { text, value: Some(old) }) = knobs[list].get(dim) else { continue };
+            if *old == number {
+                continue;
+            }
+            let span = &slice.lists[list][dim].1;
+            let number = number.clamp(i64::from(list != OFFSETS), 64.max(*old));
             if self.inputs.iter().any(|input| input.name == *text) {
                 snippet.inputs.insert(text.clone(), number);
-            } else if list == 1 {
+            } else if list == SIZES {
                 sizes.insert(slice.kept.iter().position(|kept| *kept == dim)?, number);
             } else {
                 edits.insert(span.start, (span.end, number.to_string()));
@@ -67,10 +69,9 @@ impl Run {
         if !sizes.is_empty() {
             self.study.resize(op, &sizes, &mut edits);
         }
-        edits
-            .into_iter()
-            .rev()
-            .for_each(|(start, (end, text))| snippet.text.replace_range(start..end, &text));
+        for (start, (end, text)) in edits.into_iter().rev() {
+            snippet.text.replace_range(start..end, &text);
+        }
         Some(repaired(snippet))
     }
 }
@@ -121,23 +122,18 @@ impl Study {
         for value in tied.iter().map(|value| &program.values[*value]) {
             let mut ty = value.ty.clone();
             sizes.iter().for_each(|(dim, size)| ty.sizes[*dim] = Some(*size));
-            edits.extend(
-                value
-                    .mentions
-                    .iter()
-                    .filter(|span| !span.is_empty())
-                    .map(|span| (span.start, (span.end, ty.to_string()))),
-            );
+            for span in value.mentions.iter().filter(|span| !span.is_empty()) {
+                edits.insert(span.start, (span.end, ty.to_string()));
+            }
             edits.extend(value.op.and_then(|op| self.resized_literal(op, &value.ty, &ty)));
         }
-        for (id, slice) in
-            program.ops.iter().enumerate().filter_map(|(id, op)| Some((id, op.slice.as_ref()?)))
-        {
-            let spans = sizes
-                .iter()
-                .filter(|_| small(id).is_some_and(|it| tied.contains(&it)))
-                .map(|(dim, size)| (&slice.lists[1][slice.kept[*dim]].1, size));
-            edits.extend(spans.map(|(span, size)| (span.start, (span.end, size.to_string()))));
+        for (id, op) in program.ops.iter().enumerate() {
+            let is_tied = small(id).is_some_and(|it| tied.contains(&it));
+            let Some(slice) = op.slice.as_ref().filter(|_| is_tied) else { continue };
+            for (dim, size) in sizes {
+                let (_, span) = &slice.lists[SIZES][slice.kept[*dim]];
+                edits.insert(span.start, (span.end, size.to_string()));
+            }
         }
     }
 
@@ -158,21 +154,22 @@ impl Study {
             return None;
         };
         let mut next = numbers.iter().map(|number| number.to_complex().re as i64).max()?;
-        let known = super::Grid::whole(&from, Vec::new());
+        let known = Grid::whole(&from, Vec::new());
         let number = |cell: Vec<u64>| {
-            next = next.saturating_add(known.place(&cell).is_none().into());
-            spell_number(
-                known.place(&cell).map_or(old.element.wrap(Scalar::Int(next)), |at| numbers[at]),
-                &old.element.name,
-            )
+            let number = match known.place(&cell) {
+                Some(at) => numbers[at],
+                None => {
+                    next = next.saturating_add(1);
+                    old.element.wrap(Scalar::Int(next))
+                }
+            };
+            spell_number(number, &old.element.name)
         };
-        let mut items: Vec<String> = super::machine::points(&to).map(number).collect();
-        to.iter().rev().for_each(|size| {
-            items = items
-                .chunks((*size as usize).max(1))
-                .map(|row| format!("[{}]", join(row, ", ")))
-                .collect()
-        });
+        let mut items: Vec<String> = points(&to).map(number).collect();
+        for size in to.iter().rev() {
+            let rows = items.chunks((*size as usize).max(1));
+            items = rows.map(|row| format!("[{}]", join(row, ", "))).collect();
+        }
         Some((span.start, (span.end, format!("dense<{}>", items.concat()))))
     }
 }

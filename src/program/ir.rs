@@ -1,5 +1,6 @@
 //! A program as it was read: functions of blocks of ops, and the values between them.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -7,6 +8,7 @@ use super::lower::Lowering;
 use super::machine::{Flow, Machine};
 use super::types::{Size, Type};
 use crate::error::Error;
+use crate::syntax::Elements;
 
 /// Ops are numbered in the order of the text, so those inside an op follow it without a gap.
 pub type OpId = usize;
@@ -47,7 +49,7 @@ pub struct Global {
     pub name: String,
     pub ty: Type,
     pub constant: bool,
-    pub elements: Option<crate::syntax::Elements>,
+    pub elements: Option<Elements>,
 }
 
 #[derive(Default)]
@@ -193,6 +195,11 @@ pub enum Index {
     Operand(Arg),
 }
 
+/// The places of a slice's lists in [`Sliced::lists`].
+pub const OFFSETS: usize = 0;
+pub const SIZES: usize = 1;
+pub const STRIDES: usize = 2;
+
 /// The `[offsets] [sizes] [strides]` of an op.
 pub struct Sliced {
     pub big: Arg,
@@ -223,6 +230,13 @@ pub struct Meaning {
     pub lower: Option<Box<Lower>>,
 }
 
+impl Function {
+    /// A function whose signature has yet to be read.
+    pub fn new(name: &str, span: Range<usize>, body: BlockId) -> Self {
+        Self { name: name.to_owned(), span, body, results: Vec::new(), access: Vec::new() }
+    }
+}
+
 impl Meaning {
     pub fn runs(run: impl Fn(&mut Machine) -> Flow + 'static) -> Self {
         Self { run: Some(Box::new(run)), lower: None }
@@ -230,6 +244,10 @@ impl Meaning {
 
     pub fn lowers(self, lower: impl Fn(&mut Lowering) + 'static) -> Self {
         Self { lower: Some(Box::new(lower)), ..self }
+    }
+
+    pub fn lowers_if(self, condition: bool, lower: impl Fn(&mut Lowering) + 'static) -> Self {
+        if condition { self.lowers(lower) } else { self }
     }
 }
 
@@ -265,6 +283,25 @@ impl Op {
     pub fn value(&self, arg: Arg) -> ValueId {
         self.operands[arg.0].value
     }
+
+    /// The value that shows a write to `dest`: the result or, if there is none, `dest` itself.
+    pub fn result_or(&self, dest: Arg) -> ValueId {
+        self.results.first().copied().unwrap_or(self.value(dest))
+    }
+
+    pub fn takes_slice(&self) -> bool {
+        self.slice.as_ref().is_some_and(|slice| slice.small.is_none())
+    }
+
+    pub fn inserts_slice(&self) -> bool {
+        self.slice.as_ref().is_some_and(|slice| slice.small.is_some())
+    }
+
+    /// Whether it can be given a new buffer for an operand. A parallel insertion has no result, so
+    /// it can only write in place.
+    pub fn can_work_on_copy(&self) -> bool {
+        self.role != Role::Opaque && (self.insertion.is_none() || !self.results.is_empty())
+    }
 }
 
 impl Program {
@@ -290,6 +327,17 @@ impl Program {
 
     pub(super) fn parent(&self, op: OpId) -> Option<OpId> {
         self.blocks[self.ops[op].block].parent
+    }
+
+    pub(super) fn last_op(&self, block: BlockId) -> Option<&Op> {
+        self.blocks[block].ops.last().map(|op| &self.ops[*op])
+    }
+
+    /// The ops in the order in which they end, so each after those inside it.
+    pub(super) fn by_ending(&self, ops: &[OpId]) -> Vec<OpId> {
+        let mut ops = ops.to_vec();
+        ops.sort_by_key(|op| (self.ops[*op].end, Reverse(*op)));
+        ops
     }
 
     /// A block and those around it, from the inside out.

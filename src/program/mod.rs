@@ -21,6 +21,8 @@ mod ops;
 mod parts;
 mod read;
 mod run;
+mod run_line;
+mod search;
 mod study;
 mod types;
 
@@ -31,6 +33,7 @@ pub use highlight::highlight;
 pub use lower::Line;
 pub use machine::{Budget, Card, Cell, Content, Grid, Input, Mark, Step, Stop, Strip, Tally};
 pub(crate) use machine::{point, points};
-pub use parts::{Part, RunLine, parts};
+pub use parts::{Part, parts};
 pub use run::{Run, Surroundings};
+pub use run_line::RunLine;
 pub use study::{Decision, Snippet, Study};

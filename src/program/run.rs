@@ -3,7 +3,9 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::machine::{Budget, Datum, Fault, Grid, Input, Machine, Setup, Step, Stop, Tally};
+use super::ir::ValueId;
+use super::machine::{Budget, Datum, Grid, Input, Machine, Setup, Step, Stop, Tally};
+use super::search::Search;
 use super::{Decision, Study};
 use crate::error::Error;
 use crate::tensor::Tensor;
@@ -68,19 +70,17 @@ impl Run {
         let Machine { outline, inputs, warnings, fault, memory, printed, .. } = machine;
         let (fault, tally, printed) =
             (fault.map(|fault| fault.error), memory.tally, printed.concat());
-        (
-            Self {
-                study: Rc::clone(&study),
-                outline,
-                inputs,
-                warnings,
-                fault,
-                tally,
-                printed,
-                setup,
-            },
-            results,
-        )
+        let run = Self {
+            study: Rc::clone(&study),
+            outline,
+            inputs,
+            warnings,
+            fault,
+            tally,
+            printed,
+            setup,
+        };
+        (run, results)
     }
 
     /// The index of the last step.
@@ -139,23 +139,15 @@ impl Run {
     pub fn step_at(&self, byte: usize) -> Option<usize> {
         let first =
             self.outline.iter().position(|stop| self.study.span(stop.op).contains(&byte))?;
-        Some(
-            first
-                + self.outline[first..]
-                    .iter()
-                    .take_while(|stop| **stop == self.outline[first])
-                    .count()
-                - 1,
-        )
+        let alike = self.outline[first..].iter().take_while(|stop| **stop == self.outline[first]);
+        Some(first + alike.count() - 1)
     }
 
     /// The step that is most worth seeing first: a fault, or else the first slice that is
     /// inserted, the first copy, or the end.
     pub fn highlight(&self) -> usize {
         let (program, analysis) = (&self.study.program, self.study.sound_analysis());
-        let inserts = |stop: &&Stop| {
-            program.ops[stop.op].slice.as_ref().is_some_and(|slice| slice.small.is_some())
-        };
+        let inserts = |stop: &&Stop| program.ops[stop.op].inserts_slice();
         let copies = |stop: &&Stop| {
             analysis.verdicts[stop.op]
                 .iter()
@@ -172,67 +164,14 @@ impl Run {
     }
 }
 
-fn start<'p>(
+/// Runs the study's function to its end, or to the `wanted` step.
+pub(super) fn start<'p>(
     study: &'p Study,
     setup: &Setup,
     wanted: Option<usize>,
-) -> (Machine<'p>, Option<Vec<(Datum, usize)>>) {
+) -> (Machine<'p>, Option<Vec<(Datum, ValueId)>>) {
     let mut machine = Machine::new(&study.program, study.sound_analysis(), setup.clone(), wanted);
     let function = study.function().and_then(|name| study.program.function(name));
     let returned = function.and_then(|function| machine.start(function).ok());
     (machine, returned)
-}
-
-/// Looks for made-up numbers with which a run gets further, one change at a time.
-struct Search<'p> {
-    study: &'p Study,
-    /// The work that may still be spent on trials.
-    effort: u64,
-}
-
-impl Search<'_> {
-    fn improve(&mut self, setup: &Setup, failed: &Machine) -> Option<Setup> {
-        let progress = |machine: &Machine| match &machine.fault {
-            Some(Fault { miss, .. }) => (machine.furthest, u64::MAX - miss),
-            None => (usize::MAX, 0),
-        };
-        failed.fault.as_ref().filter(|fault| fault.miss > 0)?;
-        let literals = self
-            .study
-            .program
-            .values
-            .iter()
-            .flat_map(|value| value.ty.sizes.iter().flatten().copied().chain(value.constant));
-        let mut numbers: Vec<i64> = literals
-            .filter(|number| (0..=4096).contains(number))
-            .chain([0, 1, 2, 3, 4, 6, 8, 12, 16, 32, 64])
-            .collect();
-        numbers.sort_unstable();
-        numbers.dedup();
-        let (mut best, miss) =
-            ((progress(failed), None), failed.fault.as_ref()?.miss.min(4096) as i64);
-        for input in failed
-            .inputs
-            .iter()
-            .filter(|input| input.is_index && !self.study.snippet.inputs.contains_key(&input.name))
-        {
-            let mut numbers = [&numbers[..], &[input.value - miss, input.value + miss]].concat();
-            numbers.sort_by_key(|number| (*number == 0, number.abs_diff(input.value)));
-            for number in
-                numbers.into_iter().filter(|number| *number >= 0 && *number != input.value)
-            {
-                let mut trial = setup.clone();
-                trial.inputs.insert(input.name.clone(), number);
-                let machine = start(self.study, &trial, None).0;
-                if progress(&machine) > best.0 {
-                    best = (progress(&machine), Some(trial));
-                }
-                self.effort = self.effort.saturating_sub(machine.memory.work + 2000);
-                if self.effort == 0 || machine.fault.is_none() {
-                    return best.1;
-                }
-            }
-        }
-        best.1
-    }
 }

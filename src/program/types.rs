@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use crate::encoding::Encoding;
+use crate::storage::Array;
 use crate::syntax::{AffineMap, integer_bits};
 use crate::tensor::{ElementType, Scalar};
 use crate::words::join;
@@ -124,7 +125,7 @@ impl Type {
 
     /// The sizes as in `4x?`.
     pub fn shape(&self) -> String {
-        join(self.sizes.iter().map(|size| spell(*size)), "x")
+        join(self.sizes.iter().map(|size| spell_size(*size)), "x")
     }
 }
 
@@ -149,7 +150,7 @@ impl fmt::Display for Type {
         }
         let name = ["", "tensor", "memref", "vector"][self.kind as usize];
         write!(f, "{name}<{}", if self.ranked { "" } else { "*x" })?;
-        self.sizes.iter().try_for_each(|size| write!(f, "{}x", spell(*size)))?;
+        self.sizes.iter().try_for_each(|size| write!(f, "{}x", spell_size(*size)))?;
         f.write_str(&self.element.name)?;
         self.layout.iter().try_for_each(|layout| write!(f, ", {layout}"))?;
         self.attribute.iter().try_for_each(|attribute| write!(f, ", {attribute}"))?;
@@ -166,6 +167,16 @@ impl Element {
             None => ElementType::F64,
         };
         Self { name: name.into(), bits, stored: name.parse().unwrap_or(widest) }
+    }
+
+    /// The type of an array of sparse storage whose values are of this type.
+    pub fn of_array(&self, encoding: &Encoding, array: Array) -> Self {
+        let width = match array {
+            Array::Positions(_) => encoding.pos_width(),
+            Array::Coordinates(_) => encoding.crd_width(),
+            Array::Values => return self.clone(),
+        };
+        Self::named(&width.stated().map_or("index".to_owned(), |bits| format!("i{bits}")))
     }
 
     pub fn bytes(&self) -> u64 {
@@ -235,15 +246,19 @@ impl Layout {
 
 impl fmt::Display for Layout {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "strided<[{}]", join(self.strides.iter().map(|stride| spell(*stride)), ", "))?;
+        write!(
+            f,
+            "strided<[{}]",
+            join(self.strides.iter().map(|stride| spell_size(*stride)), ", ")
+        )?;
         if self.offset != Some(0) {
-            write!(f, ", offset: {}", spell(self.offset))?;
+            write!(f, ", offset: {}", spell_size(self.offset))?;
         }
         f.write_str(">")
     }
 }
 
-pub fn spell(size: Size) -> String {
+pub fn spell_size(size: Size) -> String {
     size.map_or("?".to_owned(), |size| size.to_string())
 }
 

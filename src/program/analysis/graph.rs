@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::program::ir::{Alias, Arg, OpId, Program, Reads, Role, ValueId};
+use crate::program::types::Kind;
 
 pub type UseId = usize;
 
@@ -81,11 +82,9 @@ impl<'p> Graph<'p> {
                 graph.sources.entry(*value).or_default().push((id, *whole))
             });
         }
-        let mut ending: Vec<OpId> = ops.to_vec();
-        ending.sort_by_key(|op| (program.ops[*op].end, std::cmp::Reverse(*op)));
-        ending.into_iter().for_each(|op| {
-            program.ops[op].results.iter().for_each(|value| graph.define(op, *value))
-        });
+        for op in program.by_ending(ops) {
+            program.ops[op].results.iter().for_each(|value| graph.define(op, *value));
+        }
         graph
     }
 
@@ -244,9 +243,11 @@ impl Program {
         for (id, user) in self.ops.iter().enumerate().skip(op) {
             if user.operands.iter().any(|operand| views.contains(&operand.value)) {
                 last = id;
-                views.extend(user.results.iter().filter(|value| {
-                    self.values[**value].ty.kind != crate::program::types::Kind::Scalar
-                }));
+                views.extend(
+                    user.results
+                        .iter()
+                        .filter(|value| self.values[**value].ty.kind != Kind::Scalar),
+                );
             }
         }
         // A use inside a region counts as lasting until the op around it has ended.

@@ -71,22 +71,24 @@ impl Analysis {
         program.ops.iter().enumerate().for_each(|(id, op)| ops[op.function].push(id));
         let (mut callees, mut waiting) = (Callees::default(), Vec::from_iter(0..ops.len()));
         loop {
-            let waits = |op: &OpId| matches!(&program.ops[*op].role, Role::Call(name) if program.function(name).is_some_and(|it| waiting.contains(&it)));
+            let waits = |op: &OpId| match &program.ops[*op].role {
+                Role::Call(name) => program.function(name).is_some_and(|it| waiting.contains(&it)),
+                _ => false,
+            };
             let Some(ready) = waiting.iter().position(|function| !ops[*function].iter().any(waits))
             else {
                 break;
             };
             let function = waiting.remove(ready);
             let accesses = analysis.decide(program, function, &ops[function], options, &callees);
-            callees
-                .iter_mut()
-                .zip(accesses)
-                .for_each(|(known, accesses)| drop(known.insert(function, accesses)));
+            for (known, accesses) in callees.iter_mut().zip(accesses) {
+                known.insert(function, accesses);
+            }
         }
         // A function that leads to recursion is assumed to do anything with its arguments.
-        waiting.into_iter().for_each(|function| {
-            drop(analysis.decide(program, function, &ops[function], options, &callees))
-        });
+        for function in waiting {
+            analysis.decide(program, function, &ops[function], options, &callees);
+        }
         analysis
     }
 
@@ -98,16 +100,15 @@ impl Analysis {
     /// The tensors that a loop's region passes on in another buffer than it got for them, each
     /// with its place among those carried.
     pub(super) fn strays(&self, program: &Program, block: BlockId) -> Vec<(usize, ValueId)> {
-        let (block, ops) = (&program.blocks[block], &program.ops);
-        let last = block.ops.last().map(|op| &ops[*op]).filter(|last| last.role == Role::Yield);
-        let Some(last) = last.filter(|_| block.parent.is_some_and(|op| ops[op].role == Role::Loop))
+        let parent = program.blocks[block].parent.map(|op| &program.ops[op]);
+        let last = program.last_op(block).filter(|last| last.role == Role::Yield);
+        let Some((parent, last)) = parent.filter(|parent| parent.role == Role::Loop).zip(last)
         else {
             return Vec::new();
         };
         // A condition and an induction variable come first, and are not carried.
         let passed = &last.operands[usize::from(last.name == "scf.condition")..];
-        let given = &block.arguments
-            [usize::from(block.parent.is_some_and(|op| ops[op].name == "scf.for"))..];
+        let given = &program.blocks[block].arguments[usize::from(parent.name == "scf.for")..];
         let is_stray = |(nth, value): &(usize, ValueId)| {
             program.values[*value].ty.is_tensor()
                 && !given.get(*nth).is_some_and(|given| self.are_equivalent(*given, *value))
@@ -237,10 +238,9 @@ impl Analysis {
                 why,
                 ..Verdict::default()
             };
-            op.shroud
-                .filter(|_| !only_reads)
-                .into_iter()
-                .for_each(|shroud| verdict.depend_on(program, shroud));
+            if let Some(shroud) = op.shroud.filter(|_| !only_reads) {
+                verdict.depend_on(program, shroud);
+            }
             self.settle(program, id, arg, verdict, options);
         }
     }
@@ -263,9 +263,7 @@ impl Analysis {
 
     fn find_equivalents(&mut self, sets: &Sets, ops: &[OpId]) {
         let (graph, program) = (&sets.graph, sets.graph.program);
-        let mut ending = ops.to_vec();
-        ending.sort_by_key(|op| (program.ops[*op].end, std::cmp::Reverse(*op)));
-        for op in ending {
+        for op in program.by_ending(ops) {
             let strays: Vec<_> = program.ops[op]
                 .regions
                 .iter()

@@ -7,7 +7,6 @@ use crate::program::ir::ValueId;
 
 /// Why a use cannot be in place.
 #[derive(Clone, Copy)]
-#[allow(missing_docs)]
 pub enum Obstacle {
     /// The write would reach the buffer of a value that may not be written.
     Frozen {
@@ -116,10 +115,10 @@ impl<'p> Sets<'p> {
             write.map(|write| Obstacle::Race { write: *write })
         };
         let conflict = |(at, set): (usize, &&Set)| {
-            let pairs =
+            let mut pairs =
                 new_writes(at).flat_map(|write| set.reads.iter().map(move |read| (*read, write)));
             let (read, write) =
-                { pairs }.find(|(read, write)| graph.conflicts(&uses[*read], &uses[*write]))?;
+                pairs.find(|(read, write)| graph.conflicts(&uses[*read], &uses[*write]))?;
             Some(Obstacle::Conflict { read, write })
         };
         let sets = || sets.iter().enumerate();
@@ -130,9 +129,12 @@ impl<'p> Sets<'p> {
     fn joined(&self, id: UseId) -> Vec<ValueId> {
         let used = &self.graph.uses[id];
         let values = [used.value].into_iter().chain(used.aliases.iter().map(|(alias, _)| *alias));
-        values.map(|value| self.keys[&value]).fold(Vec::new(), |mut keys, key| {
-            keys.extend((!keys.contains(&key)).then_some(key));
-            keys
-        })
+        let mut keys = Vec::new();
+        for key in values.map(|value| self.keys[&value]) {
+            if !keys.contains(&key) {
+                keys.push(key);
+            }
+        }
+        keys
     }
 }

@@ -4,6 +4,7 @@ use super::Verdict;
 use super::graph::{Graph, Use, UseId};
 use super::sets::Obstacle;
 use crate::program::ir::{OpId, Program, Role};
+use crate::words::capitalised;
 
 /// Why a use needs no buffer of its own.
 pub fn in_place(program: &Program, used: &Use) -> String {
@@ -21,7 +22,7 @@ pub fn in_place(program: &Program, used: &Use) -> String {
         (false, Some((alias, _))) => {
             format!(
                 "{} can be a view of {name}, since no write disturbs a read.",
-                crate::words::capitalised(&program.name(*alias))
+                capitalised(&program.name(*alias))
             )
         }
         _ if used.reads => format!("{name} is only read."),

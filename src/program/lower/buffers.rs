@@ -14,10 +14,8 @@ impl Lowering<'_> {
     pub(super) fn allocation(&mut self, ty: &Type, sizes: Vec<String>) -> String {
         let all = sizes.len() == ty.rank();
         let dynamic = sizes.into_iter().zip(&ty.sizes).filter(|(_, size)| !all || size.is_none());
-        format!(
-            "memref.alloc({}) : {ty}",
-            join(dynamic.map(|(size, _)| self.value(size)).collect::<Vec<_>>(), ", ")
-        )
+        let operands: Vec<String> = dynamic.map(|(size, _)| self.named_index(size)).collect();
+        format!("memref.alloc({}) : {ty}", operands.join(", "))
     }
 
     /// A new row-major buffer of the same shape.
@@ -49,7 +47,7 @@ impl Lowering<'_> {
     /// Each size as a literal or a name.
     pub fn sizes(&mut self, of: &Place) -> Vec<String> {
         let mut size = |dim: usize| {
-            let dim = self.value(dim.to_string());
+            let dim = self.named_index(dim.to_string());
             self.make("dim", Type::scalar("index"), format!("memref.dim {of}, {dim} : {}", of.ty))
                 .name
         };
@@ -62,30 +60,22 @@ impl Lowering<'_> {
     }
 
     /// A name for an index that may be a literal.
-    pub fn value(&mut self, index: String) -> String {
+    pub fn named_index(&mut self, index: String) -> String {
         if index.starts_with('%') {
             return index;
         }
-        self.make(
-            &format!("c{index}"),
-            Type::scalar("index"),
-            format!("arith.constant {index} : index"),
-        )
-        .name
+        let rest = format!("arith.constant {index} : index");
+        self.make(&format!("c{index}"), Type::scalar("index"), rest).name
     }
 
     pub fn sum(&mut self, a: String, b: String) -> String {
         match plus(a.parse().ok(), b.parse().ok()) {
             Some(sum) => sum.to_string(),
-            None if a == "0" || b == "0" => {
-                if a == "0" {
-                    b
-                } else {
-                    a
-                }
-            }
+            None if a == "0" => b,
+            None if b == "0" => a,
             None => {
-                let rest = format!("arith.addi {}, {} : index", self.value(a), self.value(b));
+                let rest =
+                    format!("arith.addi {}, {} : index", self.named_index(a), self.named_index(b));
                 self.make("sum", Type::scalar("index"), rest).name
             }
         }

@@ -7,6 +7,7 @@ mod buffers;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::ops::Range;
+use std::rc::Rc;
 
 use super::analysis::Analysis;
 use super::ir::{Arg, BlockId, Index, Op, OpId, Program, Role, ValueId};
@@ -35,7 +36,7 @@ impl fmt::Display for Place {
     }
 }
 
-type Ending = std::rc::Rc<dyn Fn(&mut Lowering, &[Arg])>;
+type Ending = Rc<dyn Fn(&mut Lowering, &[Arg])>;
 
 pub struct Lowering<'p> {
     pub program: &'p Program,
@@ -119,7 +120,7 @@ impl<'p> Lowering<'p> {
 
     /// Lowers a block whose terminator does `ending`.
     pub fn block(&mut self, block: BlockId, ending: impl Fn(&mut Lowering, &[Arg]) + 'static) {
-        let outer = self.ending.replace(std::rc::Rc::new(ending));
+        let outer = self.ending.replace(Rc::new(ending));
         self.ops(block);
         self.ending = outer;
     }
@@ -141,28 +142,23 @@ impl<'p> Lowering<'p> {
             .map(|value| &values[*value].ty);
         let is_sparse = op.role == Role::Plain && types.any(|ty| ty.encoding.is_some());
         let lower = op.meaning.lower.as_ref().filter(|_| !is_sparse);
-        let takes_slice =
-            op.slice.as_ref().is_some_and(|slice| slice.small.is_none()) && !is_sparse;
-        let can_move =
-            op.role != Role::Opaque && (op.insertion.is_none() || !op.results.is_empty());
-        let moved = self.analysis.verdicts[id]
-            .iter()
-            .enumerate()
-            .filter_map(|(arg, verdict)| Some((arg, verdict.as_ref()?)));
-        let moved = moved.filter(|(arg, verdict)| {
-            can_move
-                && verdict.in_place != Some(true)
-                && values[op.value(Arg(*arg))].ty.is_dense_tensor()
-        });
-        for (arg, verdict) in moved.clone().filter(|_| !takes_slice) {
-            let new = self.duplicate(&self.at(Arg(arg)), verdict.copies);
-            self.replaced.insert(arg, new);
+        let takes_slice = op.takes_slice() && !is_sparse;
+        let verdicts = &self.analysis.verdicts[id];
+        let displaced = |arg: usize| {
+            let can_move = op.can_work_on_copy() && values[op.value(Arg(arg))].ty.is_dense_tensor();
+            verdicts[arg].as_ref().filter(|verdict| can_move && verdict.in_place != Some(true))
+        };
+        for arg in 0..verdicts.len() {
+            if let Some(verdict) = displaced(arg).filter(|_| !takes_slice) {
+                let new = self.duplicate(&self.at(Arg(arg)), verdict.copies);
+                self.replaced.insert(arg, new);
+            }
         }
         match lower {
             Some(lower) => lower(self),
             None => self.keep(),
         }
-        if let Some((_, verdict)) = { moved }.next().filter(|_| takes_slice) {
+        if takes_slice && let Some(verdict) = displaced(0) {
             let new = self.duplicate(&self.place(op.results[0]), verdict.copies);
             self.places.insert(op.results[0], new);
         }
@@ -239,7 +235,7 @@ impl<'p> Lowering<'p> {
     }
 
     /// `%a, %b = `, as the op has it.
-    pub fn head(&self) -> String {
+    pub fn result_names(&self) -> String {
         let names = one_line(&self.program.text[self.op().span.start..self.op().start]);
         if names.is_empty() { names } else { names + " " }
     }
@@ -274,7 +270,9 @@ impl<'p> Lowering<'p> {
 
     /// Makes a result, if the op has it, the buffer of an operand.
     pub fn reuse(&mut self, result: usize, arg: Arg) {
-        self.op().results.get(result).into_iter().for_each(|value| self.bind(*value, self.at(arg)));
+        if let Some(value) = self.op().results.get(result) {
+            self.bind(*value, self.at(arg));
+        }
     }
 
     pub fn result_type(&self) -> &'p Type {
@@ -310,10 +308,6 @@ impl<'p> Lowering<'p> {
 
 /// The text without its comments and line breaks.
 pub fn one_line(text: &str) -> String {
-    join(
-        text.lines()
-            .map(|line| line.split("//").next().unwrap_or_default().trim())
-            .filter(|line| !line.is_empty()),
-        " ",
-    )
+    let code = text.lines().map(|line| line.split("//").next().unwrap_or_default().trim());
+    join(code.filter(|line| !line.is_empty()), " ")
 }

@@ -1,6 +1,6 @@
 //! The new buffers that the analysis asks for.
 
-use super::{Datum, Flow, Machine, Remark, Source, View};
+use super::{Datum, Flow, Machine, Remark, Source};
 use crate::program::analysis::Verdict;
 use crate::program::ir::{Arg, Role, ValueId};
 use crate::words::bytes;
@@ -10,23 +10,16 @@ impl<'p> Machine<'p> {
     /// is unknown, a copy is always right.
     fn displaced(&self, arg: usize) -> Option<&'p Verdict> {
         let (op, verdict) = (self.op(), self.analysis.verdicts[self.id][arg].as_ref()?);
-        // A parallel insertion has no result, so it can only write in place.
-        let can_move = op.role != Role::Opaque
-            && op.role != Role::Return
-            && (op.insertion.is_none() || !op.results.is_empty());
+        let can_move = op.can_work_on_copy() && op.role != Role::Return;
         let moves =
             if self.setup.on_values { verdict.writes } else { verdict.in_place != Some(true) };
         (can_move && moves).then_some(verdict)
     }
 
-    /// Whether the op only takes a slice, in which case just the slice is copied.
-    fn takes_slice(&self) -> bool {
-        self.op().slice.as_ref().is_some_and(|slice| slice.small.is_none())
-    }
-
+    /// Runs before the op. One that takes a slice has just that copied, afterwards.
     pub(super) fn copy_operands(&mut self) -> Flow {
         for arg in 0..self.op().operands.len() {
-            let Some(verdict) = self.displaced(arg).filter(|_| !self.takes_slice()) else {
+            let Some(verdict) = self.displaced(arg).filter(|_| !self.op().takes_slice()) else {
                 continue;
             };
             let (value, old) = (self.op().value(Arg(arg)), self.datum(Arg(arg)).clone());
@@ -42,7 +35,7 @@ impl<'p> Machine<'p> {
     }
 
     pub(super) fn copy_slice(&mut self) -> Flow {
-        let Some(verdict) = self.takes_slice().then(|| self.displaced(0)).flatten() else {
+        let Some(verdict) = self.op().takes_slice().then(|| self.displaced(0)).flatten() else {
             return Ok(());
         };
         let value = self.op().results[0];
@@ -62,7 +55,7 @@ impl<'p> Machine<'p> {
         let ty = &self.program.values[value].ty;
         match datum {
             Datum::Dense(old) => {
-                let new: View = self.memory.allocate(&old.sizes, &ty.element, Source::Allocated)?;
+                let new = self.memory.allocate(&old.sizes, &ty.element, Source::Allocated)?;
                 self.memory.buffers[new.buffer].space =
                     self.memory.buffers[old.buffer].space.clone();
                 let copied = copies.then(|| self.memory.copy(old, &new)).transpose()?;

@@ -1,5 +1,6 @@
 //! What a value is at run time, and how an op gets its operands and gives its results.
 
+use std::ops::Range;
 use std::rc::Rc;
 
 use super::memory::{Cell, Content, Source, View};
@@ -49,6 +50,15 @@ impl Datum {
         if let Self::Scalar(cell) = self { *cell } else { Cell::UNKNOWN }
     }
 
+    /// The buffers that hold it. A number or a vector has none.
+    pub fn buffers(&self) -> Option<Range<usize>> {
+        match self {
+            Self::Dense(view) => Some(view.buffer..view.buffer + 1),
+            Self::Sparse(sparse) => Some(sparse.buffers()),
+            Self::Scalar(_) | Self::Vector(_) => None,
+        }
+    }
+
     pub fn sizes(&self) -> &[u64] {
         match self {
             Self::Scalar(_) => &[],
@@ -67,7 +77,7 @@ impl From<View> for Datum {
 
 impl From<i64> for Datum {
     fn from(whole: i64) -> Self {
-        Self::Scalar(Cell { content: Content::Known(whole.into()), origin: 0 })
+        Self::Scalar(Cell::known(whole.into(), 0))
     }
 }
 
@@ -157,19 +167,20 @@ impl<'p> Machine<'p> {
         };
         match cell.iter().zip(sizes).map(beyond).fold(0, u64::saturating_add) {
             0 => Ok(cell.iter().map(|at| *at as u64).collect()),
-            miss => Err(self.fail(
-                Remark::new(format!(
-                    "{} is outside {}, which is {}",
-                    tuple(cell),
-                    self.name(of),
-                    spell(sizes)
-                )),
-                miss,
-            )),
+            miss => {
+                let (name, shape) = (self.name(of), spell_shape(sizes));
+                let message = format!("{} is outside {name}, which is {shape}", tuple(cell));
+                Err(self.fail(Remark::new(message), miss))
+            }
         }
     }
 
-    /// Ends the run unless two shapes are equal. `what` has the first, and `other` the second.
+    /// A tensor that an unknown op gave may be too big to have even unknown cells.
+    pub fn require_cells(&self, shaped: Arg) -> Flow {
+        if matches!(self.datum(shaped), Datum::Scalar(_)) { Err(Halt::Unknown) } else { Ok(()) }
+    }
+
+    /// Ends the run unless two shapes are equal. `names` says whose each is.
     pub fn require_sizes(
         &mut self,
         found: &[u64],
@@ -187,7 +198,11 @@ impl<'p> Machine<'p> {
             });
         let [what, other] = names(self);
         Err(self.fail(
-            Remark::new(format!("{what} is {}, but {other} is {}", spell(found), spell(wanted))),
+            Remark::new(format!(
+                "{what} is {}, but {other} is {}",
+                spell_shape(found),
+                spell_shape(wanted)
+            )),
             miss,
         ))
     }
@@ -223,16 +238,14 @@ impl<'p> Machine<'p> {
     pub fn read(&mut self, arg: Arg) -> Flow<Vec<Cell>> {
         let view = self.view(arg)?;
         let cells = self.memory.read(&view)?;
-        cells
-            .iter()
-            .find(|cell| cell.content == Content::Blank)
-            .into_iter()
-            .for_each(|blank| self.notice(arg, *blank));
+        if let Some(blank) = cells.iter().find(|cell| cell.content == Content::Blank) {
+            self.warn_if_blank(arg, *blank);
+        }
         Ok(cells)
     }
 
     /// Points out an element of an operand that is read although it was never written.
-    pub fn notice(&mut self, arg: Arg, cell: Cell) {
+    pub fn warn_if_blank(&mut self, arg: Arg, cell: Cell) {
         if cell.content == Content::Blank {
             self.warn(format!(
                 "this reads an element of {} that was never written, so it may hold anything",
@@ -261,12 +274,9 @@ impl<'p> Machine<'p> {
 
     /// Does nothing if the op has no such result, as when it works on memrefs.
     pub fn give(&mut self, nth: usize, datum: impl Into<Datum>) {
-        self.op()
-            .results
-            .get(nth)
-            .into_iter()
-            .zip([datum.into()])
-            .for_each(|(value, datum)| self.assign(*value, datum));
+        if let Some(value) = self.op().results.get(nth) {
+            self.assign(*value, datum.into());
+        }
     }
 
     pub fn assign(&mut self, value: ValueId, datum: Datum) {
@@ -289,6 +299,6 @@ impl<'p> Machine<'p> {
 }
 
 /// A shape in a sentence.
-pub fn spell(sizes: &[u64]) -> String {
+pub fn spell_shape(sizes: &[u64]) -> String {
     if sizes.is_empty() { "of rank 0".to_owned() } else { join(sizes, " × ") }
 }

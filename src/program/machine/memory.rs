@@ -8,7 +8,7 @@ use crate::program::ir::ValueId;
 use crate::program::types::Element;
 use crate::storage::{Array, Storage};
 use crate::tensor::{Scalar, Slice};
-use crate::words::grouped;
+use crate::words::{bytes, count, grouped};
 
 /// What is in a cell.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -93,6 +93,10 @@ impl Cell {
     pub(in crate::program) const BLANK: Self = Self { content: Content::Blank, origin: 0 };
     pub(in crate::program) const UNKNOWN: Self = Self { content: Content::Unknown, origin: 0 };
 
+    pub(in crate::program) fn known(number: Scalar, origin: u8) -> Self {
+        Self { content: Content::Known(number), origin }
+    }
+
     /// The number, if there is one.
     pub fn number(self) -> Option<Scalar> {
         if let Content::Known(number) = self.content { Some(number) } else { None }
@@ -110,6 +114,15 @@ impl std::fmt::Display for Cell {
     }
 }
 
+impl std::fmt::Display for Tally {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let copies =
+            if self.copies == 1 { "1 copy".to_owned() } else { format!("{} copies", self.copies) };
+        write!(f, "{} · {copies}", count(self.allocations, "allocation"))?;
+        if self.copies > 0 { write!(f, " ({})", bytes(self.bytes_copied.into())) } else { Ok(()) }
+    }
+}
+
 /// The number of cells in a shape, or `u64::MAX` if there are more.
 pub fn cells(sizes: &[u64]) -> u64 {
     sizes.iter().fold(1, |all, size| all.saturating_mul(*size))
@@ -124,11 +137,10 @@ pub fn points(sizes: &[u64]) -> impl Iterator<Item = Vec<u64>> + use<> {
 /// The cell at a place in row-major order.
 pub fn point(sizes: &[u64], mut flat: u64) -> Vec<u64> {
     let mut point = vec![0; sizes.len()];
-    point
-        .iter_mut()
-        .zip(sizes)
-        .rev()
-        .for_each(|(at, size)| (flat, *at) = (flat / size, flat % size));
+    for (at, size) in point.iter_mut().zip(sizes).rev() {
+        *at = flat % size;
+        flat /= size;
+    }
     point
 }
 
@@ -162,6 +174,11 @@ impl View {
             }
             address
         })
+    }
+
+    /// Whether two views see the very same addresses in the same order.
+    pub fn coincides(&self, other: &Self) -> bool {
+        self.buffer == other.buffer && self.addresses().eq(other.addresses())
     }
 
     /// The view of a slice that lies inside this one, with only the dimensions `kept`.
@@ -203,9 +220,7 @@ impl Buffer {
     pub fn get(&self, address: usize) -> Cell {
         match &self.contents {
             Contents::Cells(cells) => cells[address],
-            Contents::Array(storage, array) => {
-                Cell { content: Content::Known(storage.get(*array, address as u64)), origin: 0 }
-            }
+            Contents::Array(storage, array) => Cell::known(storage.get(*array, address as u64), 0),
         }
     }
 }
@@ -246,7 +261,7 @@ impl Memory {
         self.buffers.len() - 1
     }
 
-    /// The buffer of a view, unless it was freed.
+    /// A buffer, unless it was freed.
     pub fn live(&self, buffer: usize) -> Flow<&Buffer> {
         match self.buffers[buffer].freed {
             Some(line) => Err(Halt::Trouble(format!(
@@ -291,12 +306,12 @@ impl Memory {
 
     /// A copy onto itself is free, since MLIR's clean-up passes remove it.
     pub fn count_copy(&mut self, from: &View, to: &View) -> u64 {
-        if from.buffer == to.buffer && from.addresses().eq(to.addresses()) {
+        if from.coincides(to) {
             return 0;
         }
         let bytes = to.len() * self.buffers[to.buffer].element.bytes();
-        (self.tally.copies, self.tally.bytes_copied) =
-            (self.tally.copies + 1, self.tally.bytes_copied + bytes);
+        self.tally.copies += 1;
+        self.tally.bytes_copied += bytes;
         if self.buffers[to.buffer].len() as u64 == to.len() {
             self.buffers[to.buffer].copied = Some((from.buffer, bytes));
         }

@@ -4,7 +4,9 @@
 mod arguments;
 mod copies;
 mod data;
+mod dense;
 mod memory;
+mod setup;
 mod sparse;
 mod step;
 mod strip;
@@ -12,11 +14,11 @@ mod strip;
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-pub use self::arguments::{Budget, Input, Setup};
-pub use self::data::{Datum, Grid, spell};
+pub use self::data::{Datum, Grid, spell_shape};
 pub use self::memory::{Cell, Content, Memory, Source, Tally, View, cells, point, points};
+pub use self::setup::{Budget, Input, Setup};
 pub use self::sparse::{Sparse, nonzeros};
-pub use self::step::{Card, Remark, Step, Stop};
+pub use self::step::{Card, Remark, Shown, Step, Stop};
 pub use self::strip::{Mark, Strip};
 use super::analysis::Analysis;
 use super::ir::{Arg, BlockId, Op, OpId, Program, Role, ValueId};
@@ -130,7 +132,7 @@ impl<'p> Machine<'p> {
         let arguments = self.make_arguments(body).map_err(|halt| self.settle(halt))?;
         self.bind(body, arguments);
         let returned = self.ops(body)?;
-        if let Some(last) = ops.clone().next_back().filter(|op| op.role == Role::Return) {
+        if let Some(last) = program.last_op(body).filter(|op| op.role == Role::Return) {
             return Ok(returned
                 .into_iter()
                 .zip(last.operands.iter().map(|operand| operand.value))

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use super::memory::Contents;
-use super::{Cell, Content, Datum, Flow, Halt, Machine, Source, View, points};
+use super::{Cell, Datum, Flow, Halt, Machine, Source, View, points};
 use crate::error::Error;
 use crate::limits::{MAX_ELEMENTS, MemoryLimit};
 use crate::program::ir::Arg;
@@ -84,7 +84,7 @@ impl Machine<'_> {
     pub fn give_entries(&mut self, sizes: &[u64], entries: Vec<Entry>, origin: u8) -> Flow {
         let ty = self.result_type(0);
         let datum = match ty.encoding {
-            Some(_) => self.store(
+            Some(_) => self.store_sparse(
                 Sparse::build(ty, sizes, entries)?.into(),
                 ty,
                 origin,
@@ -97,7 +97,7 @@ impl Machine<'_> {
     }
 
     /// Puts each array of some storage in a new buffer.
-    pub fn store(
+    pub fn store_sparse(
         &mut self,
         storage: Rc<Storage>,
         ty: &Type,
@@ -106,18 +106,9 @@ impl Machine<'_> {
     ) -> Flow<Datum> {
         let (start, encoding) = (self.memory.buffers.len(), storage.encoding());
         for array in Array::all(encoding) {
-            let width = [encoding.pos_width(), encoding.crd_width()]
-                .get(array.sort())
-                .map(|width| width.stated());
-            let overhead = |bits: Option<u8>| {
-                Element::named(&bits.map_or("index".to_owned(), |bits| format!("i{bits}")))
-            };
             self.memory.reserve(storage.len(array))?;
-            self.memory.add(
-                Contents::Array(Rc::clone(&storage), array),
-                &width.map_or(ty.element.clone(), overhead),
-                source,
-            );
+            let element = ty.element.of_array(encoding, array);
+            self.memory.add(Contents::Array(Rc::clone(&storage), array), &element, source);
         }
         Ok(Datum::Sparse(Rc::new(Sparse {
             storage,
@@ -128,7 +119,7 @@ impl Machine<'_> {
     }
 
     /// Puts other arrays of the same encoding in the buffers of a sparse tensor.
-    pub fn update(&mut self, old: &Sparse, storage: Storage) -> Flow<Datum> {
+    pub fn update_sparse(&mut self, old: &Sparse, storage: Storage) -> Flow<Datum> {
         if old.is_view {
             return Err(Halt::Trouble(
                 "a slice of a sparse tensor cannot be written; convert it first".to_owned(),
@@ -149,7 +140,7 @@ impl Machine<'_> {
 
     pub(super) fn copy_sparse(&mut self, old: &Sparse, ty: &Type) -> Flow<(Datum, u64)> {
         let start = self.memory.buffers.len();
-        let new = self.store(Rc::clone(&old.storage), ty, old.origin, Source::Allocated)?;
+        let new = self.store_sparse(Rc::clone(&old.storage), ty, old.origin, Source::Allocated)?;
         let mut bytes = 0;
         for (from, to) in old.buffers().zip(start..self.memory.buffers.len()) {
             let whole =
@@ -175,7 +166,7 @@ impl Machine<'_> {
         source: Source,
     ) -> Flow<View> {
         let view = self.memory.allocate(sizes, element, Source::Scratch)?;
-        let known = |number| Cell { content: Content::Known(element.wrap(number)), origin };
+        let known = |number| Cell::known(element.wrap(number), origin);
         self.memory.write(&view, std::iter::repeat(known(0.into())))?;
         for Entry { cell, value } in entries {
             let sum = self

@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::{Cell, Content, Datum, Grid, Machine, Strip, Tally, View, cells, points};
+use crate::encoding::Preset;
 use crate::program::ir::{OpId, Role, ValueId};
 use crate::tensor::Slice;
-use crate::words::{count, join};
+use crate::words::{capitalised, join};
 
 /// Where a step is: its op, and how many loops and calls it is inside.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,11 +32,21 @@ pub struct Remark {
     pub aside: String,
     /// Slots of buffers to light.
     pub slots: BTreeSet<(usize, usize)>,
-    /// More values to show, with a caption each, and whether as they are in memory now.
-    pub extra: Vec<(ValueId, &'static str, bool)>,
+    /// Values to show besides the op's own.
+    pub extra: Vec<Shown>,
+    /// Whether the step comes before the op has given its results.
     pub awaits_results: bool,
     pub is_opaque: bool,
     pub is_fault: bool,
+}
+
+/// A value that gets a card.
+#[derive(Clone, Copy)]
+pub struct Shown {
+    pub value: ValueId,
+    caption: &'static str,
+    /// Whether a tensor is shown as it is in memory now, not as it was made.
+    is_live: bool,
 }
 
 /// One step of a run.
@@ -51,7 +62,7 @@ pub struct Step {
     pub sums: Vec<String>,
     /// A hint.
     pub aside: String,
-    /// The buffers that matter, and how many more there are.
+    /// The buffers that matter.
     pub strips: Vec<Strip>,
     /// How many buffers are left out.
     pub hidden: usize,
@@ -84,6 +95,16 @@ pub struct Card {
     pub travellers: Vec<(usize, usize)>,
 }
 
+impl Shown {
+    pub fn new(value: ValueId, caption: &'static str) -> Self {
+        Self { value, caption, is_live: false }
+    }
+
+    pub fn live(value: ValueId, caption: &'static str) -> Self {
+        Self { value, caption, is_live: true }
+    }
+}
+
 impl Remark {
     pub fn new(sentence: String) -> Self {
         Self { sentence, ..Self::default() }
@@ -95,7 +116,7 @@ impl Remark {
     }
 
     pub fn showing(mut self, value: ValueId, caption: &'static str) -> Self {
-        self.extra.push((value, caption, false));
+        self.extra.push(Shown::new(value, caption));
         self
     }
 }
@@ -110,44 +131,17 @@ impl Machine<'_> {
 
     pub(super) fn picture(&self, mut remark: Remark) -> Step {
         let op = self.op();
-        let results = op.results.iter().filter(|_| !remark.awaits_results && !remark.is_fault);
         let followed = self
             .window
             .clone()
             .filter(|_| self.depth > 0 && op.slice.is_none() && op.role == Role::Plain);
-        let mut values: Vec<(ValueId, &str, bool)> = followed
-            .iter()
-            .map(|(big, _)| (*big, "the loop works in this window", false))
-            .collect();
+        let values = self.shown(followed.as_ref().map(|(big, _)| *big), &remark);
         remark.windows.extend(followed);
-        let operands = op.operands.iter().map(|operand| {
-            let is_tensor = self.program.values[operand.value].ty.is_tensor();
-            (
-                operand.value,
-                if is_tensor && operand.effect.writes && !op.results.is_empty() {
-                    "never changes"
-                } else {
-                    ""
-                },
-                false,
-            )
-        });
-        for shown in operands
-            .chain(results.map(|value| (*value, "", false)))
-            .chain(remark.extra.iter().copied())
-        {
-            match values.iter_mut().find(|(value, _, live)| (*value, *live) == (shown.0, shown.2)) {
-                Some(known) if !shown.1.is_empty() => known.1 = shown.1,
-                Some(_) => {}
-                None => values.push(shown),
-            }
-        }
-        values.retain(|(value, ..)| !matches!(self.data[*value], Datum::Scalar(_)));
         let (strips, hidden) = self.strips(&values, &remark);
         Step {
             cards: values.iter().take(8).map(|shown| self.card(*shown, &remark)).collect(),
             opaque: remark.is_opaque.then(|| op.name.clone()),
-            sentence: crate::words::capitalised(&remark.sentence),
+            sentence: capitalised(&remark.sentence),
             sums: remark.sums,
             aside: remark.aside,
             is_fault: remark.is_fault,
@@ -157,17 +151,40 @@ impl Machine<'_> {
         }
     }
 
-    fn card(&self, (id, caption, live): (ValueId, &str, bool), remark: &Remark) -> Card {
+    /// The tensor that a loop works in, the operands, the results and the remark's own, once each.
+    fn shown(&self, followed: Option<ValueId>, remark: &Remark) -> Vec<Shown> {
+        let op = self.op();
+        let followed = followed.map(|big| Shown::new(big, "the loop works in this window"));
+        let operands = op.operands.iter().map(|operand| {
+            let is_tensor = self.program.values[operand.value].ty.is_tensor();
+            let is_updated = is_tensor && operand.effect.writes && !op.results.is_empty();
+            Shown::new(operand.value, if is_updated { "never changes" } else { "" })
+        });
+        let results = op.results.iter().filter(|_| !remark.awaits_results && !remark.is_fault);
+        let results = results.map(|value| Shown::new(*value, ""));
+        let mut all = Vec::from_iter(followed);
+        for shown in operands.chain(results).chain(remark.extra.iter().copied()) {
+            match all.iter_mut().find(|it| (it.value, it.is_live) == (shown.value, shown.is_live)) {
+                Some(known) if !shown.caption.is_empty() => known.caption = shown.caption,
+                Some(_) => {}
+                None => all.push(shown),
+            }
+        }
+        all.retain(|shown| !matches!(self.data[shown.value], Datum::Scalar(_)));
+        all
+    }
+
+    fn card(&self, Shown { value: id, caption, is_live }: Shown, remark: &Remark) -> Card {
         let (value, datum) = (&self.program.values[id], &self.data[id]);
         let is_result = value.op == Some(self.id) || self.op().regions.contains(&value.block);
         let grid = self
             .snapshots
             .get(&id)
-            .filter(|_| !live)
+            .filter(|_| !is_live)
             .cloned()
             .unwrap_or_else(|| Rc::new(self.corner(datum)));
         let kind = match datum {
-            Datum::Sparse(sparse) => crate::encoding::Preset::of(sparse.storage.encoding())
+            Datum::Sparse(sparse) => Preset::of(sparse.storage.encoding())
                 .map_or(" sparse".to_owned(), |it| format!(" {it}")),
             _ => ["", "", " memref", " vector"][value.ty.kind as usize].to_owned(),
         };
@@ -186,15 +203,11 @@ impl Machine<'_> {
             }
             _ => Vec::new(),
         };
+        let is_cut_off = caption.is_empty() && grid.sizes != grid.shown;
         Card {
-            key: 2 * id + usize::from(live),
+            key: 2 * id + usize::from(is_live),
             title: format!("{} : {shape}{kind}", value.name),
-            caption: if caption.is_empty() && grid.sizes != grid.shown {
-                "its first cells"
-            } else {
-                caption
-            }
-            .to_owned(),
+            caption: if is_cut_off { "its first cells" } else { caption }.to_owned(),
             is_draggable: window == Some(0) && self.op().slice.is_some(),
             window: window.map(|nth| remark.windows[nth].1.clone()),
             lit: touched.and_then(|(turn, (_, cell))| Some((grid.place(cell)?, turn))),
@@ -213,51 +226,34 @@ impl Machine<'_> {
             room = (room / (*size).max(1)).min(if most == 32 { 1024 } else { 8 });
         }
         let mut grid = Grid { cells: Vec::new(), sizes, shown };
-        grid.cells =
-            match datum {
-                Datum::Scalar(cell) => vec![*cell],
-                Datum::Vector(all) => points(&grid.shown)
-                    .filter_map(|cell| Some(all.cells[all.place(&cell)?]))
-                    .collect(),
-                Datum::Dense(view) => {
-                    let (buffer, corner) = (
-                        &self.memory.buffers[view.buffer],
-                        View { sizes: grid.shown.clone(), ..View::clone(view) },
-                    );
-                    corner
-                        .addresses()
-                        .map(|address| {
-                            if address < buffer.len() { buffer.get(address) } else { Cell::UNKNOWN }
-                        })
-                        .collect()
-                }
-                Datum::Sparse(sparse) => {
-                    let mut all = vec![
-                        Cell { content: Content::Absent, origin: sparse.origin };
-                        cells(&grid.shown) as usize
-                    ];
-                    sparse.storage.for_each_entry(|cell, _, value| {
-                        grid.place(cell).into_iter().for_each(|at| {
-                            all[at].content =
-                                Content::Known(all[at].number().map_or(value, |sum| sum + value))
-                        });
-                    });
-                    all
-                }
-            };
+        grid.cells = self.cells_in(&grid, datum);
         grid
     }
-}
 
-impl std::fmt::Display for Tally {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let copies =
-            if self.copies == 1 { "1 copy".to_owned() } else { format!("{} copies", self.copies) };
-        write!(f, "{} · {copies}", count(self.allocations, "allocation"))?;
-        if self.copies > 0 {
-            write!(f, " ({})", crate::words::bytes(self.bytes_copied.into()))
-        } else {
-            Ok(())
+    /// The cells of a value that are in the part that a grid shows.
+    fn cells_in(&self, grid: &Grid, datum: &Datum) -> Vec<Cell> {
+        match datum {
+            Datum::Scalar(cell) => vec![*cell],
+            Datum::Vector(all) => {
+                points(&grid.shown).filter_map(|cell| Some(all.cells[all.place(&cell)?])).collect()
+            }
+            Datum::Dense(view) => {
+                let buffer = &self.memory.buffers[view.buffer];
+                let get = |at| if at < buffer.len() { buffer.get(at) } else { Cell::UNKNOWN };
+                let corner = View { sizes: grid.shown.clone(), ..View::clone(view) };
+                corner.addresses().map(get).collect()
+            }
+            Datum::Sparse(sparse) => {
+                let absent = Cell { content: Content::Absent, origin: sparse.origin };
+                let mut all = vec![absent; cells(&grid.shown) as usize];
+                sparse.storage.for_each_entry(|cell, _, value| {
+                    if let Some(at) = grid.place(cell) {
+                        let sum = all[at].number().map_or(value, |sum| sum + value);
+                        all[at].content = Content::Known(sum);
+                    }
+                });
+                all
+            }
         }
     }
 }

@@ -1,13 +1,14 @@
 //! The lower lane of a step: the buffers that matter, slot by slot.
 
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
 use super::memory::Contents;
-use super::{Cell, Datum, Machine, Remark, Source, View};
+use super::{Cell, Datum, Machine, Remark, Shown, Source, View};
 use crate::program::ir::{Arg, ValueId};
 use crate::program::types::Kind;
 use crate::storage::{Array, Storage};
 use crate::words::join;
-use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
 
 /// A buffer in the lower lane.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -22,7 +23,7 @@ pub struct Strip {
     pub caption: String,
     /// The buffer that it was copied from, and the bytes.
     pub copied: Option<(usize, u64)>,
-    /// The addresses that are shown, and the length of the whole.
+    /// The addresses that are shown.
     pub addresses: Range<usize>,
     /// The buffer's length.
     pub len: usize,
@@ -47,33 +48,25 @@ pub enum Mark {
     Lit,
 }
 
-/// The most buffers that are shown, and the most slots of each.
-const STRIPS: usize = 6;
+/// The most buffers that are shown for a step's own values.
+const OWN_STRIPS: usize = 18;
+/// Other buffers are added until this many are shown.
+const USUAL_STRIPS: usize = 4;
+/// The most slots that are shown of each.
 const SLOTS: usize = 96;
 
 impl Machine<'_> {
     /// The buffers of the values shown, then the latest others, in the order of their numbers.
-    pub(super) fn strips(
-        &self,
-        values: &[(ValueId, &str, bool)],
-        remark: &Remark,
-    ) -> (Vec<Strip>, usize) {
+    pub(super) fn strips(&self, values: &[Shown], remark: &Remark) -> (Vec<Strip>, usize) {
         let buffers = &self.memory.buffers;
-        let data = values
-            .iter()
-            .rev()
-            .map(|(value, ..)| &self.data[*value])
-            .chain(self.replaced.iter().map(|(_, datum)| datum));
-        let own = data.flat_map(|datum| match datum {
-            Datum::Dense(view) => view.buffer..view.buffer + 1,
-            Datum::Sparse(sparse) => sparse.buffers(),
-            _ => 0..0,
-        });
+        let data = values.iter().rev().map(|shown| &self.data[shown.value]);
+        let data = data.chain(self.replaced.iter().map(|(_, datum)| datum));
+        let own = data.filter_map(Datum::buffers).flatten();
         let is_real = |buffer: &usize| buffers[*buffer].source != Source::Scratch;
-        let mut shown: BTreeSet<usize> = own.filter(is_real).take(3 * STRIPS).collect();
+        let mut shown: BTreeSet<usize> = own.filter(is_real).take(OWN_STRIPS).collect();
         let is_dense = |buffer: &usize| matches!(buffers[*buffer].contents, Contents::Cells(_));
         for buffer in (0..buffers.len()).rev().filter(is_real).filter(is_dense) {
-            shown.extend((shown.len() < STRIPS.min(4)).then_some(buffer));
+            shown.extend((shown.len() < USUAL_STRIPS).then_some(buffer));
         }
         let numbers: BTreeMap<usize, usize> = (0..buffers.len()).filter(is_real).zip(0..).collect();
         let strip = |buffer: &usize| {
@@ -85,7 +78,7 @@ impl Machine<'_> {
         (shown.iter().map(strip).collect(), numbers.len() - shown.len())
     }
 
-    fn strip(&self, id: usize, values: &[(ValueId, &str, bool)], remark: &Remark) -> Strip {
+    fn strip(&self, id: usize, values: &[Shown], remark: &Remark) -> Strip {
         let (buffer, program) = (&self.memory.buffers[id], self.program);
         let view_of = |value: ValueId| match &self.data[value] {
             Datum::Dense(view) if view.buffer == id => Some(view),
@@ -94,7 +87,7 @@ impl Machine<'_> {
         let is_telling = |value: ValueId, view: &View| {
             program.values[value].ty.kind == Kind::MemRef || view.len() < buffer.len() as u64
         };
-        let viewed = values.iter().rev().find_map(|(value, ..)| {
+        let viewed = values.iter().rev().find_map(|Shown { value, .. }| {
             Some((*value, view_of(*value).filter(|view| is_telling(*value, view))?))
         });
         let touched =
@@ -154,7 +147,10 @@ impl Machine<'_> {
             return format!("freed at line {line}");
         }
         let Some(holder) = buffer.holder else {
-            let is_new = |(_, datum): &&(usize, Datum)| matches!(datum, Datum::Dense(view) if view.buffer == id);
+            let is_new = |(_, datum): &&(usize, Datum)| match datum {
+                Datum::Dense(view) => view.buffer == id,
+                _ => false,
+            };
             let of = self
                 .replaced
                 .iter()
@@ -168,7 +164,10 @@ impl Machine<'_> {
             .skip(self.id + 1)
             .find(|op| op.operands.iter().any(|operand| operand.value == holder));
         let need = later.map_or(String::new(), |op| format!(", still needed by line {}", op.line));
-        let kind = ["holds", "constant, holds", "holds", ""][buffer.source as usize];
+        let kind = match buffer.source {
+            Source::Constant => "constant, holds",
+            _ => "holds",
+        };
         format!("{kind} {}{need}", program.values[holder].name)
     }
 }

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::scalars::{self, signed, unsigned};
 use crate::error::{Result, quoted};
 use crate::program::ir::{Arg, Effect, Meaning};
-use crate::program::machine::{Cell, Content, Datum, Flow, Grid, Halt, Machine};
+use crate::program::machine::{Cell, Datum, Flow, Grid, Halt, Machine, cells};
 use crate::program::read::{Reader, Usually, require};
 use crate::program::types::{Element, Kind, Type};
 use crate::words::count;
@@ -56,10 +56,7 @@ pub fn compare(r: &mut Reader) -> Result<Meaning> {
                 Some((a, b)) => Some(signed(a, &ty.element).cmp(&signed(b, &ty.element))),
                 None => a.to_complex().re.partial_cmp(&b.to_complex().re),
             };
-            Cell {
-                content: Content::Known(i64::from(order.map_or(is_u, accepts)).into()),
-                origin: 0,
-            }
+            Cell::known(i64::from(order.map_or(is_u, accepts)).into(), 0)
         })
     }))
 }
@@ -99,15 +96,11 @@ pub fn select(r: &mut Reader) -> Result<Meaning> {
             m.say(|m| format!("{} is {}.", m.result_name(), m.name(chosen)))
         }
     });
-    Ok(if !types[1].is_dense_tensor() {
-        meaning
-    } else {
-        meaning.lowers(move |l| {
-            let ty = l.at(lowered[1]).ty.buffer(true);
-            let [a, b] = [1, 2].map(|nth| l.cast(l.at(lowered[nth]), &ty));
-            l.define(ty.clone(), format!("arith.select {}, {a}, {b} : {ty}", l.at(lowered[0])));
-        })
-    })
+    Ok(meaning.lowers_if(types[1].is_dense_tensor(), move |l| {
+        let ty = l.at(lowered[1]).ty.buffer(true);
+        let [a, b] = [1, 2].map(|nth| l.cast(l.at(lowered[nth]), &ty));
+        l.define(ty.clone(), format!("arith.select {}, {a}, {b} : {ty}", l.at(lowered[0])));
+    }))
 }
 
 pub fn affine(r: &mut Reader) -> Result<Meaning> {
@@ -183,7 +176,7 @@ fn map(m: &mut Machine, args: &[Arg], function: impl Fn(&[Cell]) -> Cell) -> Flo
         ))),
         _ => Datum::Scalar(lane(0)),
     };
-    m.memory.work += crate::program::machine::cells(result.sizes());
+    m.memory.work += cells(result.sizes());
     m.give(0, result);
     Ok(())
 }

@@ -4,7 +4,7 @@ use super::sparse::{encoding, sparse, sparse_type};
 use crate::encoding::{Encoding, LevelMap};
 use crate::error::Result;
 use crate::program::ir::{Effect, Meaning};
-use crate::program::machine::{Cell, Content, Datum, Halt, Remark, Source, Sparse};
+use crate::program::machine::{Cell, Datum, Halt, Remark, Source, Sparse};
 use crate::program::read::{Reader, require};
 use crate::program::types::{Kind, Type};
 use crate::storage::{Array, RawArrays};
@@ -57,13 +57,14 @@ fn check_packed(r: &Reader, encoding: &Encoding, types: &[Type]) -> Result<()> {
 }
 
 pub fn assemble(r: &mut Reader) -> Result<Meaning> {
-    let args =
-        [r.list(["(", ")"], Reader::operand)?, vec![r.expect(",").and_then(|()| r.operand())?]]
-            .concat();
+    let mut args = r.list(["(", ")"], Reader::operand)?;
+    r.expect(",")?;
+    args.push(r.operand()?);
     r.dictionary()?;
     r.expect(":")?;
-    let types =
-        [r.list(["(", ")"], Reader::ty)?, vec![r.expect(",").and_then(|()| r.ty())?]].concat();
+    let mut types = r.list(["(", ")"], Reader::ty)?;
+    r.expect(",")?;
+    types.push(r.ty()?);
     let to = r.then("to", Kind::Tensor)?;
     r.all_typed(&args, &types, |_| Effect { alias: Effect::VIEW.alias, ..Effect::READ })?;
     let encoding = encoding(r, &to)?;
@@ -96,12 +97,8 @@ pub fn assemble(r: &mut Reader) -> Result<Meaning> {
                 m.fail(remark, 1)
             })?;
         let origin = m.own_origin();
-        let datum = m.store(
-            Sparse::build(&to, &sizes, tensor.entries())?.into(),
-            &to,
-            origin,
-            Source::Argument,
-        )?;
+        let storage = Sparse::build(&to, &sizes, tensor.entries())?;
+        let datum = m.store_sparse(storage.into(), &to, origin, Source::Argument)?;
         m.give(0, datum);
         m.say(|m| {
             format!(
@@ -124,20 +121,17 @@ pub fn disassemble(r: &mut Reader) -> Result<Meaning> {
     }
     check_packed(r, &encoding, &types)?;
     r.expect("->")?;
-    for part in 0..4 {
-        let results = if part % 2 == 0 { r.list(["(", ")"], Reader::ty)? } else { vec![r.ty()?] };
-        r.results(&results);
-        if part < 3 {
-            r.expect(",")?;
+    // `(level arrays), values, (their lengths), its length`
+    let mut results = Vec::new();
+    for after in [Some(","), None] {
+        results.extend(r.list(["(", ")"], Reader::ty)?);
+        r.expect(",")?;
+        results.push(r.ty()?);
+        if let Some(comma) = after {
+            r.expect(comma)?;
         }
     }
-    let results: Vec<Type> = r
-        .op()
-        .results
-        .clone()
-        .into_iter()
-        .map(|value| r.program.values[value].ty.clone())
-        .collect();
+    r.results(&results);
     require!(
         r,
         results.len() == 2 * outs.len() && results[..outs.len()] == types[..],
@@ -162,7 +156,7 @@ pub fn disassemble(r: &mut Reader) -> Result<Meaning> {
                     len - view.len(),
                 ));
             }
-            let known = |number| Cell { content: Content::Known(number), origin };
+            let known = |number| Cell::known(number, origin);
             m.memory.write(
                 &view,
                 numbers.into_iter().map(known).chain(std::iter::repeat(Cell::BLANK)),

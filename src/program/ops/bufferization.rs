@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use crate::error::Result;
 use crate::program::ir::{Arg, Effect, Insertion, Meaning, Reads};
-use crate::program::machine::{Datum, Machine, Remark, Source, View};
+use crate::program::machine::{Datum, Flow, Machine, Remark, Shown, Source, View};
 use crate::program::read::{Reader, require};
 use crate::program::types::{Kind, Type};
 use crate::words::bytes;
@@ -119,7 +119,9 @@ pub fn to_tensor(r: &mut Reader) -> Result<Meaning> {
             ),
             _ => None,
         };
-        broken.iter().for_each(|broken| m.warn(format!("this promise is broken: {broken}")));
+        if let Some(broken) = &broken {
+            m.warn(format!("this promise is broken: {broken}"));
+        }
         m.exposed.retain(|(op, _)| *op != m.id);
         m.exposed.push((m.id, View::clone(&view)));
         m.give(0, Datum::Dense(view));
@@ -142,9 +144,8 @@ pub fn with_leaks(m: &Machine, written: &View, mut remark: Remark) -> Remark {
         m.exposed.iter().rfind(|(_, view)| m.op().results.is_empty() && overlap(view, written));
     let Some(op) = exposed.map(|(op, _)| &m.program.ops[*op]) else { return remark };
     let tensor = op.results[0];
-    remark
-        .extra
-        .extend([(tensor, "as documented: a copy", false), (tensor, "as lowered: shared", true)]);
+    remark.extra.push(Shown::new(tensor, "as documented: a copy"));
+    remark.extra.push(Shown::live(tensor, "as lowered: shared"));
     remark.sentence += &format!(
         " That **shows through** in {}, which as a value should never change.",
         m.program.name(tensor)
@@ -196,7 +197,7 @@ pub fn materialize(r: &mut Reader) -> Result<Meaning> {
     }))
 }
 
-fn run_materialize(m: &mut Machine, source: Arg, dest: Arg) -> crate::program::machine::Flow {
+fn run_materialize(m: &mut Machine, source: Arg, dest: Arg) -> Flow {
     let (from, to) = (m.view(source)?, m.view(dest)?);
     m.require_sizes(&from.sizes, &to.sizes, |m| [m.name(source), m.name(dest)])?;
     let size = m.memory.copy(&from, &to)?;

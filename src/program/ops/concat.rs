@@ -1,9 +1,10 @@
 //! Tensors joined along one dimension, dense or sparse.
 
+use super::slice::landing;
 use crate::error::Result;
 use crate::program::ir::{Arg, Effect, Meaning};
 use crate::program::lower::Place;
-use crate::program::machine::{Flow, Halt, Machine, spell};
+use crate::program::machine::{Flow, Halt, Machine, spell_shape};
 use crate::program::read::{Reader, require};
 use crate::program::types::{Kind, plus};
 use crate::tensor::{Entry, Slice};
@@ -97,10 +98,7 @@ fn run_concat(m: &mut Machine, args: &[Arg], dim: usize, is_dense: bool) -> Flow
     } else {
         let (origin, mut entries) = (m.own_origin(), Vec::new());
         for (arg, slice) in args.iter().zip(&slices) {
-            let moved = |Entry { cell, value }| Entry {
-                cell: slice.place(&cell).into_iter().map(i64::unsigned_abs).collect(),
-                value,
-            };
+            let moved = |Entry { cell, value }| Entry { cell: landing(slice, &cell), value };
             entries.extend(m.entries(*arg)?.into_iter().map(moved));
         }
         m.give_entries(&sizes, entries, origin)?;
@@ -110,7 +108,7 @@ fn run_concat(m: &mut Machine, args: &[Arg], dim: usize, is_dense: bool) -> Flow
             "{} are **copied** one after another along dimension {dim}, which makes {} {}.",
             join(args.iter().map(|arg| m.name(*arg)), " and "),
             m.result_name(),
-            spell(&sizes)
+            spell_shape(&sizes)
         )
     })
 }

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use crate::error::Result;
 use crate::program::ir::{Arg, Effect, Meaning};
 use crate::program::lower::{Line, Lowering, one_line};
-use crate::program::machine::{Cell, Content, Datum, Flow, Machine, Source, cells, points};
+use crate::program::machine::{Cell, Content, Datum, Flow, Machine, Source, Sparse, cells, points};
 use crate::program::read::{Reader, Usually, require};
 use crate::program::types::{Kind, Type};
 use crate::syntax::{Cursor, Elements, TypedNumber};
@@ -41,8 +41,8 @@ pub fn constant(r: &mut Reader) -> Result<Meaning> {
     let meaning = Meaning::runs(move |m| {
         let (origin, sizes) = (m.own_origin(), ty.static_sizes().unwrap_or_default());
         let datum = match &elements {
-            Elements::Sparse(entries) if ty.encoding.is_some() => m.store(
-                crate::program::machine::Sparse::build(&ty, &sizes, entries.clone())?.into(),
+            Elements::Sparse(entries) if ty.encoding.is_some() => m.store_sparse(
+                Sparse::build(&ty, &sizes, entries.clone())?.into(),
                 &ty,
                 origin,
                 Source::Constant,
@@ -56,7 +56,7 @@ pub fn constant(r: &mut Reader) -> Result<Meaning> {
             Ok(())
         }
     });
-    Ok(if is_dense { meaning.lowers(move |l| lower_constant(l, literal.clone())) } else { meaning })
+    Ok(meaning.lowers_if(is_dense, move |l| lower_constant(l, literal.clone())))
 }
 
 /// Reads the literal at `literal`, now that its type is known.
@@ -76,7 +76,7 @@ pub fn fill(
     source: Source,
 ) -> Flow<Datum> {
     let sizes = ty.static_sizes().unwrap_or_default();
-    let known = |number: Scalar| Cell { content: Content::Known(ty.element.wrap(number)), origin };
+    let known = |number: Scalar| Cell::known(ty.element.wrap(number), origin);
     let all: Box<dyn Iterator<Item = Cell>> = match elements {
         Elements::Splat(number) => Box::new(std::iter::repeat(known(*number))),
         Elements::Dense(numbers) => Box::new(numbers.iter().copied().map(known)),
@@ -162,12 +162,15 @@ pub fn empty(r: &mut Reader) -> Result<Meaning> {
                 m.give(0, new);
                 copied.zip(Some(copy))
             }
-            (None, Some(_)) => m
-                .sizes_of(&ty, &dynamic)
-                .and_then(|sizes| m.give_entries(&sizes, Vec::new(), origin))
-                .map(|()| None)?,
+            (None, Some(_)) => {
+                let sizes = m.sizes_of(&ty, &dynamic)?;
+                m.give_entries(&sizes, Vec::new(), origin)?;
+                None
+            }
             (None, None) => {
-                m.sizes_of(&ty, &dynamic).and_then(|sizes| m.give_new(&sizes)).map(|_| None)?
+                let sizes = m.sizes_of(&ty, &dynamic)?;
+                m.give_new(&sizes)?;
+                None
             }
         };
         let inherited = m.memory.buffers.get(first).and_then(|buffer| buffer.space.clone());
@@ -197,7 +200,9 @@ pub fn empty(r: &mut Reader) -> Result<Meaning> {
             Type { attribute, ..l.result_type().buffer(false) },
             [sizes, names(l, &lowered)].concat(),
         );
-        source.into_iter().for_each(|source| l.copy(&source, &new));
+        if let Some(source) = source {
+            l.copy(&source, &new);
+        }
     }))
 }
 
@@ -229,7 +234,8 @@ pub fn from_elements(r: &mut Reader) -> Result<Meaning> {
     Ok(Meaning::runs(run).lowers(move |l| {
         let new = l.allocate(l.result_type().buffer(false), Vec::new());
         for (arg, cell) in lowered.iter().zip(points(&all)) {
-            let indices: Vec<String> = cell.iter().map(|at| l.value(at.to_string())).collect();
+            let indices: Vec<String> =
+                cell.iter().map(|at| l.named_index(at.to_string())).collect();
             l.emit(format!(
                 "memref.store {}, {new}[{}] : {}",
                 l.at(*arg),

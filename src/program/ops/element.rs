@@ -1,9 +1,10 @@
 //! One element or one size of a tensor or a memref.
 
+use super::bufferization::with_leaks;
 use super::sparse;
 use crate::error::Result;
 use crate::program::ir::{Arg, Effect, Meaning};
-use crate::program::machine::{Cell, Content, Datum, Flow, Halt, Machine, Remark};
+use crate::program::machine::{Cell, Datum, Halt, Machine, Remark};
 use crate::program::read::{Reader, Usually, require};
 use crate::program::types::{Kind, Type};
 use crate::words::count;
@@ -35,25 +36,18 @@ pub fn load(r: &mut Reader) -> Result<Meaning> {
     r.result(&ty.of_element());
     let lowered = indices.clone();
     let run = move |m: &mut Machine| {
-        known(m, shaped)?;
+        m.require_cells(shaped)?;
         let cell = m.cell_of(shaped, &indices)?;
         let found = match m.sparse(shaped)? {
             Some(sparse) => {
-                let values = sparse
-                    .storage
-                    .locate(&cell, &mut ())?
-                    .into_iter()
-                    .map(|slot| sparse.storage.values().get(slot));
-                Cell {
-                    content: Content::Known(
-                        values.fold(ty.element.wrap(0.into()), |sum, value| sum + value),
-                    ),
-                    origin: sparse.origin,
-                }
+                let slots = sparse.storage.locate(&cell, &mut ())?;
+                let values = slots.into_iter().map(|slot| sparse.storage.values().get(slot));
+                let sum = values.fold(ty.element.wrap(0.into()), |sum, value| sum + value);
+                Cell::known(sum, sparse.origin)
             }
             None => m.view(shaped).and_then(|view| m.memory.load(&view, &cell))?,
         };
-        m.notice(shaped, found);
+        m.warn_if_blank(shaped, found);
         m.give(0, Datum::Scalar(found));
         let value = m.op().value(shaped);
         m.tell(|m| {
@@ -66,13 +60,8 @@ pub fn load(r: &mut Reader) -> Result<Meaning> {
         })
     };
     Ok(Meaning::runs(run).lowers(move |l| {
-        l.emit(format!(
-            "{}memref.load {}[{}] : {}",
-            l.head(),
-            l.at(shaped),
-            l.names(&lowered),
-            l.at(shaped).ty
-        ))
+        let (buffer, indices) = (l.at(shaped), l.names(&lowered));
+        l.emit(format!("{}memref.load {buffer}[{indices}] : {}", l.result_names(), buffer.ty))
     }))
 }
 
@@ -87,14 +76,13 @@ pub fn store(r: &mut Reader) -> Result<Meaning> {
     }
     let lowered = indices.clone();
     let run = move |m: &mut Machine| {
-        known(m, dest)?;
+        m.require_cells(dest)?;
         let (cell, new) =
             (m.cell_of(dest, &indices)?, Cell { origin: m.own_origin(), ..m.datum(number).cell() });
         if m.sparse(dest)?.is_some() {
             return sparse::insert(m, dest, &cell, new);
         }
-        let (view, written) =
-            (m.view(dest)?, m.op().results.first().copied().unwrap_or(m.op().value(dest)));
+        let (view, written) = (m.view(dest)?, m.op().result_or(dest));
         if let Some(tensor) = view.guard {
             let same = m.datum_of(tensor).sizes() == view.sizes;
             let remark = Remark::default().touching(written, &cell);
@@ -113,21 +101,12 @@ pub fn store(r: &mut Reader) -> Result<Meaning> {
                     m.result_name()
                 ),
             };
-            super::bufferization::with_leaks(
-                m,
-                &view,
-                Remark::new(sentence).touching(written, &cell),
-            )
+            with_leaks(m, &view, Remark::new(sentence).touching(written, &cell))
         })
     };
     Ok(Meaning::runs(run).lowers(move |l| {
-        l.emit(format!(
-            "memref.store {}, {}[{}] : {}",
-            l.at(number),
-            l.at(dest),
-            l.names(&lowered),
-            l.at(dest).ty
-        ));
+        let (buffer, indices) = (l.at(dest), l.names(&lowered));
+        l.emit(format!("memref.store {}, {buffer}[{indices}] : {}", l.at(number), buffer.ty));
         l.reuse(0, dest);
     }))
 }
@@ -136,17 +115,16 @@ pub fn store(r: &mut Reader) -> Result<Meaning> {
 pub fn dim(r: &mut Reader) -> Result<Meaning> {
     r.dictionary()?;
     let (kind, shaped) = (kind_of(r), r.operand()?);
-    let dim = r
-        .op()
-        .name
-        .ends_with("dim")
-        .then(|| r.expect(",").and_then(|()| r.index(Usually::Start)))
-        .transpose()?;
+    let mut dim = None;
+    if r.op().name.ends_with("dim") {
+        r.expect(",")?;
+        dim = Some(r.index(Usually::Start)?);
+    }
     let ty = r.colon(kind)?;
     r.typed(shaped, &ty, Effect::NONE)?;
     r.pure_result(&Type::scalar("index"), "");
     let run = move |m: &mut Machine| {
-        known(m, shaped)?;
+        m.require_cells(shaped)?;
         let sizes = m.sizes(shaped);
         let dim = dim.map(|dim| m.whole(dim)).transpose()?;
         let size = match dim {
@@ -167,11 +145,11 @@ pub fn dim(r: &mut Reader) -> Result<Meaning> {
     };
     Ok(Meaning::runs(run).lowers(move |l| {
         let (name, args) = dim.map_or(("rank", vec![shaped]), |dim| ("dim", vec![shaped, dim]));
-        l.emit(format!("{}memref.{name} {} : {}", l.head(), l.names(&args), l.at(shaped).ty));
+        l.emit(format!(
+            "{}memref.{name} {} : {}",
+            l.result_names(),
+            l.names(&args),
+            l.at(shaped).ty
+        ));
     }))
-}
-
-/// A tensor that an unknown op gave may be too big to have even unknown cells.
-pub fn known(m: &Machine, shaped: Arg) -> Flow {
-    if matches!(m.datum(shaped), Datum::Scalar(_)) { Err(Halt::Unknown) } else { Ok(()) }
 }

@@ -3,9 +3,9 @@
 use super::region::{body, carried, finish, tell_iteration};
 use crate::error::Result;
 use crate::program::ir::{BlockId, Index, Meaning};
-use crate::program::machine::{Datum, Flow, Halt, Machine, points};
+use crate::program::machine::{Datum, Flow, Halt, Machine, cells, points};
 use crate::program::read::{Reader, Usually, require};
-use crate::program::types::Type;
+use crate::program::types::{Type, plus};
 
 pub fn forall(r: &mut Reader) -> Result<Meaning> {
     let variables =
@@ -31,7 +31,7 @@ pub fn forall(r: &mut Reader) -> Result<Meaning> {
     let block = body(r, &[variables, named].concat(), &types)?;
     let runs_once = |dim: usize| {
         let [from, to, step] = bounds.each_ref().map(|list| r.program.constant(r.id, list[dim]));
-        crate::program::types::plus(from, step).zip(to).is_some_and(|(next, to)| next >= to)
+        plus(from, step).zip(to).is_some_and(|(next, to)| next >= to)
     };
     let repeats = !(0..rank).all(runs_once);
     (r.program.blocks[block].repeats, r.program.blocks[block].parallel) = (repeats, repeats);
@@ -51,7 +51,7 @@ pub fn forall(r: &mut Reader) -> Result<Meaning> {
             let at: Vec<i64> =
                 (0..rank).map(|dim| from[dim] + turn[dim] as i64 * step[dim]).collect();
             m.bind(block, at.iter().map(|at| Datum::from(*at)).chain(m.data(&inits)).collect());
-            tell_iteration(m, block, &at, nth, crate::program::machine::cells(&counts))?;
+            tell_iteration(m, block, &at, nth, cells(&counts))?;
             m.resume(block)?;
         }
         finish(m, m.data(&inits))

@@ -1,7 +1,7 @@
 //! Calls and returns, and functions on buffers.
 
 use crate::error::{Remedy, Result};
-use crate::program::ir::{Effect, Meaning, Role};
+use crate::program::ir::{Arg, Effect, Meaning, Role};
 use crate::program::lower::{Lowering, Place};
 use crate::program::machine::{Halt, Machine, Remark};
 use crate::program::read::Reader;
@@ -43,7 +43,7 @@ pub fn call(r: &mut Reader) -> Result<Meaning> {
         let results = tuple(l.op().results.iter().map(|value| l.place(*value).ty));
         l.emit(format!(
             "{}func.call {callee}{} : {} -> {results}",
-            l.head(),
+            l.result_names(),
             tuple(&given),
             tuple(given.iter().map(|place| &place.ty))
         ));
@@ -63,9 +63,12 @@ pub fn return_(r: &mut Reader) -> Result<Meaning> {
             ),
         );
         let differing = promised.iter().zip(&types).find(|(promised, ty)| promised != ty);
-        return Err(differing.into_iter().fold(error, |error, (promised, ty)| {
-            error.offering(Remedy::Rewrite(promised.span.clone(), ty.to_string()))
-        }));
+        return Err(match differing {
+            Some((promised, ty)) => {
+                error.offering(Remedy::Rewrite(promised.span.clone(), ty.to_string()))
+            }
+            None => error,
+        });
     }
     r.op().role = Role::Return;
     let lowered = args.clone();
@@ -98,7 +101,7 @@ pub fn return_(r: &mut Reader) -> Result<Meaning> {
 }
 
 /// A tensor's buffer with any layout, as MLIR passes it between functions.
-fn widened(l: &mut Lowering, arg: crate::program::ir::Arg) -> Place {
+fn widened(l: &mut Lowering, arg: Arg) -> Place {
     let (place, ty) = (l.at(arg), &l.program.values[l.op().value(arg)].ty);
     if ty.is_dense_tensor() { l.cast(place, &ty.buffer(true)) } else { place }
 }
@@ -115,8 +118,7 @@ pub fn lower_function(l: &mut Lowering, function: usize) {
         }
         return l.ops(function.body);
     }
-    if let Some(last) = body.ops.last().map(|op| &program.ops[*op]).filter(|op| op.shroud.is_some())
-    {
+    if let Some(last) = program.last_op(function.body).filter(|op| op.shroud.is_some()) {
         let text = &program.text[function.span.start..last.span.end];
         return text.lines().chain(["}"]).for_each(|line| l.emit(line.to_owned()));
     }

@@ -1,9 +1,11 @@
 //! Memory that the program manages itself.
 
+use super::bufferization::with_leaks;
 use super::create::{check_dynamic, elements, fill};
+use super::element::kind_of;
 use crate::error::Result;
 use crate::program::ir::{Effect, Global, Meaning};
-use crate::program::machine::{Datum, Halt, Machine, Remark, Source};
+use crate::program::machine::{Halt, Machine, Remark, Source};
 use crate::program::read::{Reader, Usually, require};
 use crate::program::types::Kind;
 use crate::syntax::Cursor;
@@ -28,17 +30,12 @@ pub fn alloc(r: &mut Reader) -> Result<Meaning> {
     }))
 }
 
-/// `memref.dealloc` and `bufferization.dealloc_tensor`.
+/// `memref.dealloc`, `bufferization.dealloc_tensor` and `sparse_tensor.release`.
 pub fn dealloc(r: &mut Reader) -> Result<Meaning> {
-    let (kind, freed) = (super::element::kind_of(r), r.operand()?);
+    let (kind, freed) = (kind_of(r), r.operand()?);
     r.colon(kind).and_then(|ty| r.typed(freed, &ty, Effect::NONE))?;
     let run = move |m: &mut Machine| {
-        let buffers = match m.datum(freed) {
-            Datum::Dense(view) => view.buffer..view.buffer + 1,
-            Datum::Sparse(sparse) => sparse.buffers(),
-            _ => return Err(Halt::Unknown),
-        };
-        for buffer in buffers {
+        for buffer in m.datum(freed).buffers().ok_or(Halt::Unknown)? {
             if m.memory.live(buffer)?.source == Source::Constant {
                 return Err(Halt::Trouble(
                     "this memory is constant, so freeing it is undefined behaviour".to_owned(),
@@ -75,7 +72,7 @@ pub fn copy(r: &mut Reader) -> Result<Meaning> {
                 m.name(target),
                 bytes(size.into())
             );
-            super::bufferization::with_leaks(m, &to, Remark::new(sentence))
+            with_leaks(m, &to, Remark::new(sentence))
         })
     }))
 }
@@ -86,7 +83,7 @@ pub fn clone(r: &mut Reader) -> Result<Meaning> {
     require!(r, from.may_match(&to), to.span, "a clone has the shape of `{from}`");
     r.result(&to);
     Ok(Meaning::runs(move |m| {
-        super::element::known(m, source)?;
+        m.require_cells(source)?;
         m.require_type(source, &to)?;
         let (new, _) = m.duplicate(&m.datum(source).clone(), m.op().value(source), true)?;
         m.give(0, new);
@@ -119,12 +116,8 @@ pub fn get_global(r: &mut Reader) -> Result<Meaning> {
     r.dictionary()?;
     r.result(&ty);
     Ok(Meaning::runs(move |m| {
-        let global = m
-            .program
-            .globals
-            .iter()
-            .find(|global| global.name == name && global.ty == ty)
-            .ok_or(Halt::Unknown)?;
+        let is_it = |global: &&Global| global.name == name && global.ty == ty;
+        let global = m.program.globals.iter().find(is_it).ok_or(Halt::Unknown)?;
         if !m.globals.contains_key(&name) {
             let (origin, source) =
                 (m.own_origin(), if global.constant { Source::Constant } else { Source::Argument });

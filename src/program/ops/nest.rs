@@ -1,13 +1,17 @@
 //! A linalg op as a nest of loops: how it runs, and how it is written on buffers.
 
+use std::rc::Rc;
+
+use super::bufferization::with_leaks;
 use super::payload::Payload;
 use crate::program::ir::{Arg, BlockId};
 use crate::program::lower::{Lowering, one_line};
-use crate::program::machine::{Cell, Datum, Flow, Halt, Machine, Remark, View, cells, nonzeros};
+use crate::program::machine::{
+    Cell, Datum, Flow, Halt, Machine, Remark, Sparse, View, cells, nonzeros,
+};
 use crate::program::types::{Element, Kind};
 use crate::syntax::AffineExpr;
 use crate::words::{grouped, join};
-use std::rc::Rc;
 
 pub struct Nest {
     pub args: Vec<Arg>,
@@ -60,24 +64,19 @@ impl Nest {
             let ty = m.result_type(nth);
             match m.sparse(self.args[self.inputs + nth])? {
                 Some(old) => {
-                    let storage = crate::program::machine::Sparse::build(
-                        ty,
-                        &view.sizes,
-                        nonzeros(&view.sizes, m.memory.read(view)?)?,
-                    )?;
-                    m.update(&old, storage).map(|new| m.give(nth, new))?;
+                    let entries = nonzeros(&view.sizes, m.memory.read(view)?)?;
+                    let storage = Sparse::build(ty, &view.sizes, entries)?;
+                    m.update_sparse(&old, storage).map(|new| m.give(nth, new))?;
                 }
                 None => m.give(nth, Datum::Dense(Rc::clone(view))),
             }
         }
         m.tell(|m| {
-            views
-                .last()
-                .into_iter()
-                .flatten()
-                .fold(Remark::new(self.sentence(m)), |remark, view| {
-                    super::bufferization::with_leaks(m, view, remark)
-                })
+            let remark = Remark::new(self.sentence(m));
+            match views.last() {
+                Some(Some(view)) => with_leaks(m, view, remark),
+                _ => remark,
+            }
         })
     }
 
@@ -134,7 +133,7 @@ impl Nest {
             } else {
                 Cell::UNKNOWN
             });
-            m.notice(arg, given[nth]);
+            m.warn_if_blank(arg, given[nth]);
         }
         let computed = match self.body {
             Body::Named(payload) => vec![payload.apply(&given, &self.elements, origin)],
@@ -182,9 +181,13 @@ impl Nest {
                     l.program.blocks[block].arguments.iter().map(|value| l.place(*value));
                 let arguments = join(arguments.map(|place| format!("{place}: {}", place.ty)), ", ");
                 let is_labelled = l.op().name == "linalg.generic";
-                text += &if is_labelled { String::new() } else { format!(" ({arguments})") };
+                if !is_labelled {
+                    text += &format!(" ({arguments})");
+                }
                 l.braced(one_line(&text), |l| {
-                    is_labelled.then(|| l.emit(format!("^bb0({arguments}):")));
+                    if is_labelled {
+                        l.emit(format!("^bb0({arguments}):"));
+                    }
                     l.block(block, |l, _| l.keep());
                 });
             }

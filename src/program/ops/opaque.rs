@@ -27,13 +27,10 @@ pub fn opaque(r: &mut Reader, results: usize) -> Result<Meaning> {
     let (taken, given) = signature.unwrap_or_default();
     add_operands(r, start, &taken);
     // A `...` on a line of its own may do anything to any tensor.
-    for value in r
-        .tensors_in_scope()
-        .into_iter()
-        .filter(|_| name == "..." && results == 0)
-        .collect::<Vec<_>>()
-    {
-        add_operand(r, value, 0..0, true);
+    if name == "..." && results == 0 {
+        for value in r.tensors_in_scope() {
+            add_operand(r, value, 0..0, true);
+        }
     }
     for nth in 0..results {
         let guess = given.get(nth).or(given.last()).cloned().unwrap_or(Type::scalar("!unknown"));

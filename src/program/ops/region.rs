@@ -1,5 +1,7 @@
 //! What loops and branches share: the values that go into a region, and those that it passes on.
 
+use std::ops::Range;
+
 use crate::error::Result;
 use crate::program::ir::{Alias, Arg, BlockId, Effect, Meaning, Role, ValueId};
 use crate::program::lower::{Lowering, Place};
@@ -7,7 +9,6 @@ use crate::program::machine::{Datum, Flow, Halt, Machine, Remark};
 use crate::program::read::{Reader, require};
 use crate::program::types::{Kind, Type};
 use crate::words::{join, tuple};
-use std::ops::Range;
 
 /// A region's argument as the op names it, and its type.
 type Named = (Range<usize>, Type);
@@ -42,13 +43,16 @@ pub fn terminator(r: &mut Reader) -> Result<Meaning> {
         m.pass(&args);
         Ok(())
     };
-    Ok(Meaning::runs(run)
-        .lowers(move |l| l.ending.clone().into_iter().for_each(|ending| ending(l, &lowered))))
+    Ok(Meaning::runs(run).lowers(move |l| {
+        if let Some(ending) = l.ending.clone() {
+            ending(l, &lowered);
+        }
+    }))
 }
 
 /// Checks that a region ends by passing on values of these types, after `skipped` others.
 pub fn check_passed(r: &Reader, block: BlockId, skipped: usize, types: &[Type]) -> Result<()> {
-    let last = r.program.blocks[block].ops.last().map(|op| &r.program.ops[*op]);
+    let last = r.program.last_op(block);
     let passed = last.filter(|op| op.role == Role::Yield).map_or(&[][..], |op| &op.operands);
     let is_right = passed.len() == skipped + types.len()
         && passed[skipped..].iter().map(|it| &r.program.values[it.value].ty).eq(types);
@@ -66,7 +70,7 @@ pub fn check_passed(r: &Reader, block: BlockId, skipped: usize, types: &[Type]) 
 
 /// Whether a region passes a value on untouched, at a place counted from the end.
 pub fn is_passed_on(r: &Reader, block: BlockId, value: ValueId, from_end: usize) -> bool {
-    let last = r.program.blocks[block].ops.last().map(|op| &r.program.ops[*op]);
+    let last = r.program.last_op(block);
     last.and_then(|op| op.operands.iter().nth_back(from_end - 1))
         .is_some_and(|it| it.value == value)
 }
@@ -117,7 +121,7 @@ pub fn tell_iteration(m: &mut Machine, block: BlockId, at: &[i64], nth: u64, all
 /// What a region passes on. If an unknown op ends it, that is unknown.
 pub fn passed(m: &mut Machine, block: BlockId) -> Flow<Vec<Datum>> {
     let data = m.resume(block)?;
-    let last = m.program.blocks[block].ops.last().map(|op| &m.program.ops[*op].role);
+    let last = m.program.last_op(block).map(|op| &op.role);
     if last == Some(&Role::Opaque) && !m.op().results.is_empty() {
         Err(Halt::Unknown)
     } else {

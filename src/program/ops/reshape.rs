@@ -1,10 +1,11 @@
 //! The same elements under another type or shape.
 
-use super::element::{kind_of, known};
+use super::element::kind_of;
 use crate::error::Result;
+use crate::limits::MAX_RANK;
 use crate::program::ir::{Arg, Effect, Index, Meaning, Reads};
 use crate::program::lower::{Lowering, Place};
-use crate::program::machine::{Flow, Halt, Machine, Remark, View, cells, point, spell};
+use crate::program::machine::{Cell, Flow, Halt, Machine, Remark, View, cells, point, spell_shape};
 use crate::program::read::{Reader, Usually, require};
 use crate::program::types::{Kind, Layout, Size, Type, times};
 use crate::tensor::Entry;
@@ -22,7 +23,7 @@ pub fn cast(r: &mut Reader) -> Result<Meaning> {
     );
     r.result(&to);
     let run = move |m: &mut Machine| {
-        known(m, source)?;
+        m.require_cells(source)?;
         m.require_type(source, &to)?;
         m.give(0, m.datum(source).clone());
         m.say(|m| {
@@ -33,22 +34,16 @@ pub fn cast(r: &mut Reader) -> Result<Meaning> {
             )
         })
     };
-    let meaning = Meaning::runs(run);
-    Ok(if kind == Kind::MemRef {
-        meaning
-    } else {
-        meaning.lowers(move |l| {
-            let (source, to) = (l.at(source), l.result_type());
-            let layout = if source.ty.ranked {
-                source.ty.layout.clone().filter(|_| to.ranked)
-            } else {
-                to.buffer(true).layout
-            };
-            let ty =
-                Type { sizes: to.sizes.clone(), ranked: to.ranked, layout, ..source.ty.clone() };
-            l.define(ty.clone(), format!("memref.cast {source} : {} to {ty}", source.ty));
-        })
-    })
+    Ok(Meaning::runs(run).lowers_if(kind == Kind::Tensor, move |l| {
+        let (source, to) = (l.at(source), l.result_type());
+        let layout = if source.ty.ranked {
+            source.ty.layout.clone().filter(|_| to.ranked)
+        } else {
+            to.buffer(true).layout
+        };
+        let ty = Type { sizes: to.sizes.clone(), ranked: to.ranked, layout, ..source.ty.clone() };
+        l.define(ty.clone(), format!("memref.cast {source} : {} to {ty}", source.ty));
+    }))
 }
 
 /// `expand_shape` and `collapse_shape`, where each dimension of one side is a group of the other's.
@@ -93,13 +88,12 @@ pub fn regroup(r: &mut Reader) -> Result<Meaning> {
         "`output_shape` needs one size for each dimension of the result"
     );
     r.result(&to);
-    let (stated, lowered) = (
-        stated.map(|sizes| sizes.into_iter().map(|(index, _)| index).collect::<Vec<Index>>()),
-        groups.clone(),
-    );
+    let stated: Option<Vec<Index>> =
+        stated.map(|sizes| sizes.into_iter().map(|(index, _)| index).collect());
+    let lowered = groups.clone();
     let output = stated.clone();
     let run = move |m: &mut Machine| {
-        known(m, source)?;
+        m.require_cells(source)?;
         let old = m.sizes(source);
         let joined = |all: &[u64]| {
             groups
@@ -129,17 +123,14 @@ pub fn regroup(r: &mut Reader) -> Result<Meaning> {
         };
         if expands {
             m.require_sizes(&old, &joined(&sizes), |m| {
-                [m.name(source), format!("{} with its groups joined", spell(&sizes))]
+                [m.name(source), format!("{} with its groups joined", spell_shape(&sizes))]
             })?;
         }
         give_reshaped(m, source, &sizes)
     };
-    let meaning = Meaning::runs(run);
-    Ok(if kind == Kind::MemRef {
-        meaning
-    } else {
-        meaning.lowers(move |l| lower_regroup(l, source, &lowered, expands, output.as_deref()))
-    })
+    Ok(Meaning::runs(run).lowers_if(kind == Kind::Tensor, move |l| {
+        lower_regroup(l, source, &lowered, expands, output.as_deref())
+    }))
 }
 
 fn lower_regroup(
@@ -179,16 +170,9 @@ fn lower_regroup(
     };
     // MLIR treats the layout that equals the identity as if there were none.
     let is_plain = source.ty.rank() <= 1 && old == Layout::row_major(&source.ty.sizes);
-    let ty = Type {
-        sizes: to.sizes.clone(),
-        layout: source
-            .ty
-            .layout
-            .as_ref()
-            .filter(|_| !is_plain)
-            .map(|_| Layout { strides, offset: old.offset }),
-        ..source.ty.clone()
-    };
+    let has_layout = source.ty.layout.is_some() && !is_plain;
+    let layout = has_layout.then_some(Layout { strides, offset: old.offset });
+    let ty = Type { sizes: to.sizes.clone(), layout, ..source.ty.clone() };
     let groups = join(groups.iter().map(|group| format!("[{}]", join(group, ", "))), ", ");
     let output = output.map_or(String::new(), |sizes| {
         format!(" output_shape [{}]", join(sizes.iter().map(|size| l.index(*size)), ", "))
@@ -228,41 +212,34 @@ pub fn reshape(r: &mut Reader) -> Result<Meaning> {
     r.result(to);
     let to = to.clone();
     let run = move |m: &mut Machine| {
-        known(m, source)?;
-        let size =
-            |cell: crate::program::machine::Cell| u64::try_from(cell.number()?.to_whole()?).ok();
+        m.require_cells(source)?;
+        let size = |cell: Cell| u64::try_from(cell.number()?.to_whole()?).ok();
         let listed: Option<Vec<u64>> = m.read(shape)?.into_iter().map(size).collect();
         let sizes = to
             .static_sizes()
             .or(listed)
-            .filter(|sizes| sizes.len() <= crate::limits::MAX_RANK)
+            .filter(|sizes| sizes.len() <= MAX_RANK)
             .ok_or(Halt::Unknown)?;
         m.require_sizes(&[cells(&m.sizes(source))], &[cells(&sizes)], |m| {
             [
                 format!("the number of elements in {}", m.name(source)),
-                format!("that of {}", spell(&sizes)),
+                format!("that of {}", spell_shape(&sizes)),
             ]
         })?;
         give_reshaped(m, source, &sizes)
     };
-    let meaning = Meaning::runs(run);
-    Ok(if kind == Kind::MemRef {
-        meaning
-    } else {
-        meaning.lowers(move |l| {
-            let (source, shape) = (contiguous(l, l.at(source)), contiguous(l, l.at(shape)));
-            let ty =
-                Type { attribute: source.ty.attribute.clone(), ..l.result_type().buffer(false) };
-            l.define(
-                ty.clone(),
-                format!("memref.reshape {source}({shape}) : ({}, {}) -> {ty}", source.ty, shape.ty),
-            );
-        })
-    })
+    Ok(Meaning::runs(run).lowers_if(kind == Kind::Tensor, move |l| {
+        let (source, shape) = (contiguous(l, l.at(source)), contiguous(l, l.at(shape)));
+        let ty = Type { attribute: source.ty.attribute.clone(), ..l.result_type().buffer(false) };
+        l.define(
+            ty.clone(),
+            format!("memref.reshape {source}({shape}) : ({}, {}) -> {ty}", source.ty, shape.ty),
+        );
+    }))
 }
 
 fn give_reshaped(m: &mut Machine, source: Arg, sizes: &[u64]) -> Flow {
-    let (old, shape) = (m.sizes(source), spell(sizes));
+    let (old, shape) = (m.sizes(source), spell_shape(sizes));
     if m.sparse(source)?.is_some() || m.result_type(0).encoding.is_some() {
         let (flat, origin) = (View::row_major(0, 0, &old), m.own_origin());
         let entries = m.entries(source)?.into_iter().map(|Entry { cell, value }| {

@@ -74,7 +74,7 @@ pub fn for_loop(r: &mut Reader) -> Result<Meaning> {
             if *counter.element.name == *"index" { String::new() } else { format!(" : {counter}") };
         let header = format!(
             "{}scf.for {} = {from} to {to} step {step}{carried}{counter}",
-            l.head(),
+            l.result_names(),
             l.place(arguments[0])
         );
         l.braced(header, |l| lower_region(l, block, "scf.yield", 0, &types));
@@ -126,8 +126,12 @@ pub fn while_loop(r: &mut Reader) -> Result<Meaning> {
         let later: Vec<Place> =
             l.program.blocks[after].arguments.iter().map(|value| l.place(*value)).collect();
         let results: Vec<Type> = later.iter().map(|place| place.ty.clone()).collect();
-        let header =
-            format!("{}scf.while ({list}) : {} -> {} {{", l.head(), tuple(&types), tuple(&results));
+        let header = format!(
+            "{}scf.while ({list}) : {} -> {} {{",
+            l.result_names(),
+            tuple(&types),
+            tuple(&results)
+        );
         l.headed(|l| lower_region(l, before, "scf.condition", 1, &results), |_| header);
         l.braced("} do".to_owned(), |l| {
             l.emit(format!(
@@ -200,8 +204,12 @@ pub fn choice(r: &mut Reader) -> Result<Meaning> {
         } else {
             format!(" -> {}", if is_switch { join(&types, ", ") } else { tuple(&types) })
         };
-        let mut before =
-            format!("{}{} {}{results}", l.head(), l.op().name, l.names(selector.as_slice()));
+        let mut before = format!(
+            "{}{} {}{results}",
+            l.result_names(),
+            l.op().name,
+            l.names(selector.as_slice())
+        );
         for (word, _, block) in &lowered {
             l.headed(
                 |l| lower_region(l, *block, "scf.yield", 0, &types),

@@ -2,13 +2,15 @@
 
 use std::rc::Rc;
 
-use super::element::{kind_of, known};
+use super::element::kind_of;
 use super::slice_rules::{check, lists};
 use super::sparse_slice;
 use crate::error::Result;
-use crate::program::ir::{Arg, Effect, Insertion, Meaning, Sliced, ValueId};
+use crate::program::ir::{
+    Alias, Arg, Effect, Insertion, Meaning, OFFSETS, SIZES, STRIDES, Sliced, ValueId,
+};
 use crate::program::lower::Lowering;
-use crate::program::machine::{Datum, Flow, Machine, Remark, View, point, points};
+use crate::program::machine::{Datum, Flow, Machine, Remark, Shown, View, point, points};
 use crate::program::read::Reader;
 use crate::program::types::{Kind, Size, Type};
 use crate::tensor::Slice;
@@ -21,11 +23,7 @@ const TOLD_SINGLY: u64 = 12;
 pub fn extract(r: &mut Reader) -> Result<Meaning> {
     let (kind, big, (lists, spans)) = (kind_of(r), r.operand()?, lists(r)?);
     let (from, to) = (r.colon(kind)?, r.then("to", kind)?);
-    r.typed(
-        big,
-        &from,
-        Effect { alias: Some(crate::program::ir::Alias::Part(0)), ..Effect::NONE },
-    )?;
+    r.typed(big, &from, Effect { alias: Some(Alias::Part(0)), ..Effect::NONE })?;
     let sliced =
         check(r, Sliced { big, small: None, lists, kept: Vec::new() }, &spans, &from, &to)?;
     r.result(&to);
@@ -65,27 +63,19 @@ pub fn insert(r: &mut Reader) -> Result<Meaning> {
             wanted(dim).is_some() && r.program.constant(r.id, *index) == wanted(dim)
         })
     };
-    let covers = is_whole(0, &|_| Some(0))
-        && is_whole(1, &|dim| *big.sizes.get(dim)?)
-        && is_whole(2, &|_| Some(1));
+    let covers = is_whole(OFFSETS, &|_| Some(0))
+        && is_whole(SIZES, &|dim| *big.sizes.get(dim)?)
+        && is_whole(STRIDES, &|_| Some(1));
     let is_parallel = r.op().name.contains("parallel");
     r.typed(source, &small, Effect::READ)?;
-    r.typed(
-        dest,
-        &big,
-        if is_parallel {
-            Effect { writes: true, ..Effect::NONE }
-        } else {
-            Effect::update(0, !covers)
-        },
-    )?;
-    let sliced = check(
-        r,
-        Sliced { big: dest, small: Some(source), lists, kept: Vec::new() },
-        &spans,
-        &big,
-        &small,
-    )?;
+    let effect = if is_parallel {
+        Effect { writes: true, ..Effect::NONE }
+    } else {
+        Effect::update(0, !covers)
+    };
+    r.typed(dest, &big, effect)?;
+    let sliced = Sliced { big: dest, small: Some(source), lists, kept: Vec::new() };
+    let sliced = check(r, sliced, &spans, &big, &small)?;
     r.op().insertion = Some(Insertion { source, dest });
     if !is_parallel {
         r.result(&big);
@@ -96,7 +86,7 @@ pub fn insert(r: &mut Reader) -> Result<Meaning> {
     let lowered = Rc::clone(&sliced);
     let run = move |m: &mut Machine| {
         let slice = evaluate(m, &sliced)?;
-        known(m, source)?;
+        m.require_cells(source)?;
         let sizes: Vec<u64> = sliced.kept.iter().map(|dim| slice.sizes[*dim]).collect();
         m.require_sizes(&m.sizes(source), &sizes, |m| [m.name(source), "the slice".to_owned()])?;
         match m.sparse(dest)? {
@@ -116,18 +106,12 @@ fn insert_dense(m: &mut Machine, sliced: &Sliced, slice: &Slice, source: Arg) ->
     let (from, dest) = (m.view(source)?, m.view(sliced.big)?);
     let (window, cells): (View, _) = (dest.sliced(slice, &sliced.kept), m.memory.read(&from)?);
     m.give(0, Datum::Dense(Rc::clone(&dest)));
-    let (small, written) =
-        (m.op().value(source), m.op().results.first().copied().unwrap_or(m.op().value(sliced.big)));
+    let (small, written) = (m.op().value(source), m.op().result_or(sliced.big));
     let landed = |len: u64| {
-        Some((
-            small,
-            points(&slice.sizes)
-                .take(len.min(1024) as usize)
-                .map(|element| inside(slice, &element))
-                .collect(),
-        ))
+        let elements = points(&slice.sizes).take(len.min(1024) as usize);
+        Some((small, elements.map(|element| landing(slice, &element)).collect()))
     };
-    let is_there = from.buffer == window.buffer && from.addresses().eq(window.addresses());
+    let is_there = from.coincides(&window);
     if m.is_outermost() && !is_there && (1..=TOLD_SINGLY).contains(&from.len()) {
         m.tell(|m| {
             let sentence = format!(
@@ -146,7 +130,7 @@ fn insert_dense(m: &mut Machine, sliced: &Sliced, slice: &Slice, source: Arg) ->
                 let sentence = format!(
                     "{} = **{cell}** lands at {}.",
                     m.element_name(small, &own),
-                    m.element_name(written, &inside(slice, &element))
+                    m.element_name(written, &landing(slice, &element))
                 );
                 Remark {
                     landed: landed(nth + 1),
@@ -175,16 +159,15 @@ fn insert_dense(m: &mut Machine, sliced: &Sliced, slice: &Slice, source: Arg) ->
             landed: landed(from.len()),
             ..remark(m, sliced, slice, last.as_deref(), sentence)
         };
-        remark.extra.extend(m.op().results.is_empty().then_some((
-            written,
-            "shared by all iterations",
-            true,
-        )));
+        if m.op().results.is_empty() {
+            remark.extra.push(Shown::live(written, "shared by all iterations"));
+        }
         remark
     })
 }
 
-pub fn inside(slice: &Slice, element: &[u64]) -> Vec<u64> {
+/// The cell of the big side that an element of an in-bounds slice is at.
+pub fn landing(slice: &Slice, element: &[u64]) -> Vec<u64> {
     slice.place(element).into_iter().map(i64::unsigned_abs).collect()
 }
 
@@ -227,8 +210,8 @@ pub fn remark(
     remark.sums = (0..rank).map(sum).collect();
     let own = (small, sliced.kept.iter().map(|dim| element[*dim]).collect());
     remark.touched = match sliced.small {
-        Some(_) => vec![own, (result.unwrap_or(big), inside(slice, element))],
-        None => vec![(big, inside(slice, element)), own],
+        Some(_) => vec![own, (result.unwrap_or(big), landing(slice, element))],
+        None => vec![(big, landing(slice, element)), own],
     };
     remark
 }
@@ -243,22 +226,17 @@ fn axis(rank: usize, dim: usize) -> String {
 
 /// The slice's numbers. If it leaves the tensor, the run ends with a picture of that.
 fn evaluate(m: &mut Machine, sliced: &Sliced) -> Flow<Slice> {
-    known(m, sliced.big)?;
-    let [offsets, strides] = [0, 2].map(|list| {
+    m.require_cells(sliced.big)?;
+    let [offsets, strides] = [OFFSETS, STRIDES].map(|list| {
         sliced.lists[list].iter().map(|(index, _)| m.index(*index)).collect::<Flow<Vec<_>>>()
     });
-    let sizes = sliced.lists[1].iter().map(|(index, _)| m.size(*index)).collect::<Flow<_>>()?;
+    let sizes = sliced.lists[SIZES].iter().map(|(index, _)| m.size(*index)).collect::<Flow<_>>()?;
     let (slice, shape) =
         (Slice { offsets: offsets?, sizes, strides: strides? }, m.sizes(sliced.big));
     m.follow(sliced.big, &slice);
     let Some((dim, at)) = slice.overhang(&shape) else { return Ok(slice) };
-    let mut remark = remark(
-        m,
-        sliced,
-        &slice,
-        None,
-        overrun(&m.name(sliced.big), shape.len(), dim, at, shape[dim] as i64),
-    );
+    let sentence = overrun(&m.name(sliced.big), shape.len(), dim, at, shape[dim] as i64);
+    let mut remark = remark(m, sliced, &slice, None, sentence);
     let last = slice.sizes[dim] - 1;
     remark.sums = vec![format!(
         "offset {} + {last} × stride {} = {}",

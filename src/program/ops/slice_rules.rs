@@ -1,13 +1,14 @@
 //! Reads a slice's three lists, and verifies them against the types on both sides.
 
-use super::slice::overrun;
-use crate::error::{Remedy, Result};
-use crate::program::ir::{Index, Sliced};
-use crate::program::read::{Reader, Usually, require};
-use crate::program::types::{Kind, Size, Type, spell};
-use crate::words::{count, join};
 use std::ops::Range;
 use std::rc::Rc;
+
+use super::slice::overrun;
+use crate::error::{Remedy, Result};
+use crate::program::ir::{Index, OFFSETS, SIZES, STRIDES, Sliced};
+use crate::program::read::{Reader, Usually, require};
+use crate::program::types::{Kind, Size, Type, spell_size};
+use crate::words::{count, join};
 
 type Lists = [Vec<(Index, Range<usize>)>; 3];
 
@@ -38,7 +39,7 @@ pub fn check(
             spans[list],
             "this list has {found}, but {name} has rank {rank} and needs one for each dimension"
         );
-        for (index, span) in sliced.lists[list].iter().filter(|_| list < 2) {
+        for (index, span) in sliced.lists[list].iter().filter(|_| list != STRIDES) {
             require!(
                 r,
                 index.size().is_none_or(|number| number >= 0),
@@ -55,15 +56,15 @@ pub fn check(
         small.element.name,
         big.element.name
     );
-    let [offsets, sizes, strides] = [0, 1, 2].map(|list| sliced.written(list));
-    let Some(kept) = keep(&sizes, small, |_, _| true) else {
-        return Err(misfit(r, &sliced, &spans[1], big, small));
+    let [offsets, sizes, strides] = [OFFSETS, SIZES, STRIDES].map(|list| sliced.written(list));
+    let Some(kept) = kept_dims(&sizes, small, |_, _| true) else {
+        return Err(misfit(r, &sliced, &spans[SIZES], big, small));
     };
     sliced.kept = kept;
     if big.kind == Kind::MemRef {
         let (all, stated) =
             (big.strided().sliced(&offsets, &strides, &Vec::from_iter(0..rank)), small.strided());
-        let kept = keep(&sizes, small, |dim, nth| all.strides[dim] == stated.strides[nth])
+        let kept = kept_dims(&sizes, small, |dim, nth| all.strides[dim] == stated.strides[nth])
             .filter(|_| all.offset == stated.offset);
         let layout = Some(big.strided().sliced(&offsets, &strides, &sliced.kept));
         let right = Type { layout, attribute: big.attribute.clone(), ..small.clone() };
@@ -83,7 +84,10 @@ pub fn check(
             .filter(|(len, _)| *len > 0)
             .map(|(len, stride)| offset.saturating_add((len - 1).saturating_mul(stride)));
         if let Some(at) = last.filter(|last| *last >= size).or((offset >= size).then_some(offset)) {
-            let error = r.error(spans[0].start..spans[2].end, overrun(&name, rank, dim, at, size));
+            let error = r.error(
+                spans[OFFSETS].start..spans[STRIDES].end,
+                overrun(&name, rank, dim, at, size),
+            );
             r.program.overrun.get_or_insert(error);
         }
     }
@@ -91,7 +95,11 @@ pub fn check(
 }
 
 /// The dimensions that give the small side its sizes, if all others are the literal 1.
-fn keep(sizes: &[Size], small: &Type, suits: impl Fn(usize, usize) -> bool) -> Option<Vec<usize>> {
+fn kept_dims(
+    sizes: &[Size],
+    small: &Type,
+    suits: impl Fn(usize, usize) -> bool,
+) -> Option<Vec<usize>> {
     let mut kept = Vec::new();
     for (dim, size) in sizes.iter().enumerate() {
         if small.sizes.get(kept.len()) == Some(size) && suits(dim, kept.len()) {
@@ -111,8 +119,8 @@ fn misfit(
     big: &Type,
     small: &Type,
 ) -> crate::Error {
-    let sizes = sliced.written(1);
-    let (written, shape) = (join(sizes.iter().map(|size| spell(*size)), ", "), small.shape());
+    let sizes = sliced.written(SIZES);
+    let (written, shape) = (join(sizes.iter().map(|size| spell_size(*size)), ", "), small.shape());
     let rule = match sizes.iter().chain(&small.sizes).any(Option::is_none) {
         true => "; a literal size needs that number in the type, and an operand needs `?`",
         false if small.rank() < big.rank() => "; only dimensions of size 1 may be left out",

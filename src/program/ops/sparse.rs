@@ -9,6 +9,7 @@ use crate::program::machine::{Cell, Datum, Flow, Halt, Machine, Remark, Source, 
 use crate::program::read::{Reader, Usually, require};
 use crate::program::types::{Kind, Type};
 use crate::storage::{Array, Storage};
+use crate::tensor::Entry;
 use crate::words::{count, tuple};
 
 /// `: type` of an operand that must be sparse.
@@ -52,7 +53,7 @@ pub fn convert(r: &mut Reader) -> Result<Meaning> {
         m.require_type(source, &to)?;
         let entries: Vec<_> = entries
             .into_iter()
-            .map(|entry| crate::Entry { value: to.element.wrap(entry.value), ..entry })
+            .map(|entry| Entry { value: to.element.wrap(entry.value), ..entry })
             .collect();
         let len = count(
             entries.len() as u64,
@@ -107,14 +108,16 @@ pub fn array(r: &mut Reader) -> Result<Meaning> {
     let ((_, encoding), to) = (sparse_type(r, source, Effect::READ)?, r.then("to", Kind::MemRef)?);
     let key = if r.attributes.has("level") { "level" } else { "dimension" };
     let level = operand.or(r.attribute(key, |r| r.unsigned("a level"))?.map(Index::Literal));
-    let sort = match r.op().name.rsplit('.').next() {
-        Some("values") => 2,
-        name => usize::from(matches!(name, Some("indices" | "coordinates"))),
+    let at_level: fn(usize) -> Array = match r.op().name.rsplit('.').next() {
+        Some("values") => |_| Array::Values,
+        Some("indices" | "coordinates") => Array::Coordinates,
+        _ => Array::Positions,
     };
+    let is_values = at_level(0) == Array::Values;
     let depth = encoding.levels().len() as i64;
     require!(
         r,
-        sort == 2 || level.is_some(),
+        is_values || level.is_some(),
         r.head(),
         "say which level, as in `{{level = 1 : index}}`"
     );
@@ -126,24 +129,18 @@ pub fn array(r: &mut Reader) -> Result<Meaning> {
         depth - 1
     );
     require!(r, to.rank() == 1, to.span, "the result is a memref of rank 1");
-    let stated = [encoding.pos_width(), encoding.crd_width()]
-        .get(sort)
-        .map(|width| width.stated().map_or("index".to_owned(), |bits| format!("i{bits}")));
-    let element = stated.unwrap_or_else(|| r.value(source).ty.element.name.to_string());
+    let element = r.value(source).ty.element.of_array(&encoding, at_level(0)).name;
     require!(
         r,
-        *to.element.name == element || key == "dimension" && sort < 2,
+        to.element.name == element || (key == "dimension" && !is_values),
         to.span,
         "this array has elements of {element}"
     );
     r.result(&to);
     Ok(Meaning::runs(move |m| {
-        let (sparse, level) = (
-            sparse(m, source)?,
-            level.map(|level| m.index(level)).transpose()?.unwrap_or(0) as usize,
-        );
-        let array = [Array::Positions(level), Array::Coordinates(level), Array::Values][sort];
-        let Some(buffer) = sparse.buffer(array) else {
+        let sparse = sparse(m, source)?;
+        let level = level.map(|level| m.index(level)).transpose()?.unwrap_or(0) as usize;
+        let Some(buffer) = sparse.buffer(at_level(level)) else {
             let empty = m.memory.allocate(&[0], &to.element, Source::Scratch)?;
             m.give(0, empty);
             return m.say(|m| {
@@ -209,8 +206,7 @@ pub fn insert(m: &mut Machine, dest: Arg, cell: &[u64], new: Cell) -> Flow {
     {
         m.warn(format!("{} comes before an entry that is stored already; MLIR only appends, so it needs entries in storage order", tuple(cell)));
     }
-    let (written, new_datum) =
-        (m.op().results.first().copied().unwrap_or(m.op().value(dest)), m.update(&old, storage)?);
+    let (written, new_datum) = (m.op().result_or(dest), m.update_sparse(&old, storage)?);
     m.assign(written, new_datum);
     let slots = old.buffer(Array::Values).map(|buffer| (buffer, slot)).into_iter().collect();
     m.tell(|m| Remark {

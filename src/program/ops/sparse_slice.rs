@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::slice::{inside, remark};
+use super::slice::{landing, remark};
 use crate::program::ir::Sliced;
 use crate::program::machine::{Flow, Halt, Machine, Remark, Sparse};
 use crate::storage::{Array, Storage};
@@ -28,16 +28,8 @@ pub fn extract(m: &mut Machine, sliced: &Sliced, slice: &Slice) -> Flow {
         } else {
             "gets a dense copy of"
         };
-        Remark {
-            slots,
-            ..remark(
-                m,
-                sliced,
-                slice,
-                None,
-                format!("{} {how} {len} of {}.", m.result_name(), m.name(sliced.big)),
-            )
-        }
+        let sentence = format!("{} {how} {len} of {}.", m.result_name(), m.name(sliced.big));
+        Remark { slots, ..remark(m, sliced, slice, None, sentence) }
     })
 }
 
@@ -71,13 +63,13 @@ pub fn insert(m: &mut Machine, sliced: &Sliced, slice: &Slice, old: &Sparse) -> 
         };
         shifted.extend((0..after.len(array)).filter(differs).map(|slot| (buffer, slot as usize)));
     }
-    m.update(old, after).map(|new| m.give(0, new))?;
+    m.update_sparse(old, after).map(|new| m.give(0, new))?;
     m.tell(|m| {
         let sentence = format!(
             "The {len} of {} are **added** in storage order, and later entries move to make room.",
             m.name(source)
         );
-        let last = last.filter(|element| slice.find(&inside(slice, element)).is_some());
+        let last = last.filter(|element| slice.find(&landing(slice, element)).is_some());
         Remark { slots: fresh, ..remark(m, sliced, slice, last.as_deref(), sentence) }
     })?;
     m.tell(|m| {

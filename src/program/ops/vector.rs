@@ -4,7 +4,9 @@ use std::rc::Rc;
 
 use crate::error::Result;
 use crate::program::ir::{Arg, Effect, Meaning, Reads};
-use crate::program::machine::{Cell, Datum, Flow, Grid, Halt, Machine, Remark, points, spell};
+use crate::program::machine::{
+    Cell, Datum, Flow, Grid, Halt, Machine, Remark, cells, points, spell_shape,
+};
 use crate::program::read::{Reader, Usually, require};
 use crate::program::types::{Kind, Type};
 use crate::syntax::AffineExpr;
@@ -94,7 +96,9 @@ pub fn transfer(r: &mut Reader) -> Result<Meaning> {
     Ok(Meaning::runs(move |m| transfer.run(m, written.is_some())).lowers(move |l| {
         let op = l.op();
         l.emit(l.echo(if written.is_some() { op.start } else { op.span.start }..op.span.end));
-        written.inspect(|_| l.reuse(0, shaped));
+        if written.is_some() {
+            l.reuse(0, shaped);
+        }
     }))
 }
 
@@ -103,17 +107,20 @@ impl Transfer {
         let (view, other) = (m.view(self.shaped)?, m.datum(self.other).clone());
         let start = self.indices.iter().map(|index| m.whole(*index)).collect::<Flow<Vec<i64>>>()?;
         let mut slice = Slice::solid(start.clone(), vec![1; start.len()]);
-        self.along
-            .iter()
-            .zip(&self.sizes)
-            .for_each(|(dim, size)| dim.iter().for_each(|dim| slice.sizes[*dim] = *size));
-        m.memory.reserve(crate::program::machine::cells(&self.sizes) / 64)?;
+        for (dim, size) in self.along.iter().zip(&self.sizes) {
+            if let Some(dim) = *dim {
+                slice.sizes[dim] = *size;
+            }
+        }
+        m.memory.reserve(cells(&self.sizes) / 64)?;
         let (origin, mut read) = (m.own_origin(), Vec::new());
         for (nth, lane) in points(&self.sizes).enumerate() {
             let mut cell = start.clone();
-            self.along.iter().zip(lane).for_each(|(dim, at)| {
-                dim.iter().for_each(|dim| cell[*dim] = cell[*dim].saturating_add(at as i64))
-            });
+            for (dim, at) in self.along.iter().zip(lane) {
+                if let Some(dim) = *dim {
+                    cell[dim] = cell[dim].saturating_add(at as i64);
+                }
+            }
             let inside: Option<Vec<u64>> = cell
                 .iter()
                 .zip(&view.sizes)
@@ -128,7 +135,7 @@ impl Transfer {
                 (None, padding) => read.push(padding.cell()),
             }
         }
-        read.iter().filter(|_| !writes).for_each(|cell| m.notice(self.shaped, *cell));
+        read.iter().filter(|_| !writes).for_each(|cell| m.warn_if_blank(self.shaped, *cell));
         m.give(
             0,
             if writes {
@@ -138,8 +145,10 @@ impl Transfer {
             },
         );
         m.tell(|m| {
-            let (shape, place) =
-                (spell(&self.sizes), format!("{} from {} on", m.name(self.shaped), tuple(&start)));
+            let (shape, place) = (
+                spell_shape(&self.sizes),
+                format!("{} from {} on", m.name(self.shaped), tuple(&start)),
+            );
             let sentence = match writes {
                 true => format!(
                     "The vector {} is written over {shape} cells of {place}.",

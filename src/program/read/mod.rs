@@ -14,7 +14,7 @@ pub use self::operands::Usually;
 use super::ir::{Block, BlockId, Meaning, Op, OpId, Program, Value, ValueId};
 use super::ops;
 use super::types::Type;
-use crate::error::Result;
+use crate::error::{Result, count_lines};
 use crate::limits::MAX_OPS;
 use crate::syntax::{Cursor, Spanned};
 use crate::words::count;
@@ -55,21 +55,12 @@ pub(crate) struct Reader<'a> {
 /// The names that an op gives to its results.
 type Names<'a> = Vec<(Spanned<&'a str>, Option<usize>)>;
 
-/// How much there was of everything, so that an attempt at reading can be taken back.
-struct Mark<'a> {
-    cursor: Cursor<'a>,
-    lens: [usize; 5],
-    block: BlockId,
-    shroud: Option<OpId>,
-    counted: (usize, u64),
-}
-
 impl<'a> Reader<'a> {
     pub fn op(&mut self) -> &mut Op {
         &mut self.program.ops[self.id]
     }
 
-    /// The op's name as it was written.
+    /// Where the op's name is written.
     pub fn head(&self) -> Range<usize> {
         let op = &self.program.ops[self.id];
         let mut cursor = Cursor::within(self.text(0..self.offset()), op.start..self.offset());
@@ -150,13 +141,13 @@ impl<'a> Reader<'a> {
 
     /// Reads a region of an unknown op, or skips it if it cannot be read.
     pub fn shrouded_region(&mut self) -> Result<()> {
-        let (mark, op, regions) = (self.mark(), self.id, self.op().regions.len());
+        let (checkpoint, op, regions) = (self.checkpoint(), self.id, self.op().regions.len());
         self.shroud.get_or_insert(op);
         if self.region(&[]).is_ok() {
-            self.shroud = mark.shroud;
+            self.shroud = checkpoint.shroud;
             return Ok(());
         }
-        self.rewind(&mark);
+        self.rewind(&checkpoint);
         self.id = op;
         self.op().regions.truncate(regions);
         self.skip_group()
@@ -237,10 +228,8 @@ impl<'a> Reader<'a> {
         }
         self.id = self.program.ops.len();
         require!(self, self.id < MAX_OPS, span, "a program is limited to {MAX_OPS} ops");
-        self.counted = (
-            start,
-            self.counted.1 + crate::error::count_lines(self.text(self.counted.0..start).as_bytes()),
-        );
+        let (counted, line) = self.counted;
+        self.counted = (start, line + count_lines(self.text(counted..start).as_bytes()));
         let (id, function, block) = (self.id, self.function, self.block);
         let full_name = ops::full_name(name.trim_matches('"'));
         let fresh = |r: &Self| Op {
@@ -255,14 +244,15 @@ impl<'a> Reader<'a> {
         self.program.ops.push(fresh(self));
         self.jump(&ahead);
 
-        let (mark, wanted) = (self.mark(), names.iter().map(|(_, count)| count.unwrap_or(1)).sum());
+        let (checkpoint, wanted) =
+            (self.checkpoint(), names.iter().map(|(_, count)| count.unwrap_or(1)).sum());
         self.attributes = Attributes::default();
         let parse = ops::parser(full_name).filter(|_| !name.starts_with('"'));
         let meaning = match parse.map(|parse| parse(self)) {
             Some(Ok(meaning)) => meaning,
             failure => {
                 let is_beyond_us = std::mem::take(&mut self.gave_up);
-                self.rewind(&mark);
+                self.rewind(&checkpoint);
                 if let Some(Err(error)) = failure.filter(|_| !is_beyond_us && !self.is_abridged()) {
                     return Err(error);
                 }

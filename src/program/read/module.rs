@@ -107,13 +107,7 @@ impl Reader<'_> {
     fn bare_line(&mut self) -> Result<()> {
         self.function = self.program.function("").unwrap_or_else(|| {
             let (body, span) = (self.open_block(None), self.offset()..self.offset());
-            self.program.functions.push(Function {
-                name: String::new(),
-                span,
-                body,
-                results: Vec::new(),
-                access: Vec::new(),
-            });
+            self.program.functions.push(Function::new("", span, body));
             self.program.functions.len() - 1
         });
         self.block = self.program.functions[self.function].body;
@@ -134,13 +128,7 @@ impl Reader<'_> {
         let outside = std::mem::take(&mut self.scopes);
         let body = self.open_block(None);
         self.function = self.program.functions.len();
-        self.program.functions.push(Function {
-            name: name.to_owned(),
-            span,
-            body,
-            results: Vec::new(),
-            access: Vec::new(),
-        });
+        self.program.functions.push(Function::new(name, span, body));
 
         let access = self.list(["(", ")"], Self::function_argument)?;
         let result = |r: &mut Self| r.ty().and_then(|ty| r.dictionary().map(|()| ty));
@@ -157,7 +145,7 @@ impl Reader<'_> {
         (function.access, function.results, function.span) = (access, results, span);
         if self.eat("{") {
             self.body()?;
-            let last = self.program.blocks[body].ops.last().map(|op| &self.program.ops[*op].role);
+            let last = self.program.last_op(body).map(|op| &op.role);
             let end = self.since(start).end;
             require!(
                 self,

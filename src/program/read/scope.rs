@@ -1,10 +1,19 @@
 //! The values that have been read so far, by name, and going back to an earlier state.
 
-use super::{Mark, Reader, require};
+use super::{Reader, require};
 use crate::error::{Result, quoted};
 use crate::program::ir::{BlockId, OpId, Program, Value, ValueId};
 use crate::program::types::Type;
-use crate::syntax::Spanned;
+use crate::syntax::{Cursor, Spanned};
+
+/// How much there was of everything, so that an attempt at reading can be taken back.
+pub(super) struct Checkpoint<'a> {
+    cursor: Cursor<'a>,
+    lens: [usize; 5],
+    block: BlockId,
+    pub shroud: Option<OpId>,
+    counted: (usize, u64),
+}
 
 impl<'a> Reader<'a> {
     pub(super) fn new_value(
@@ -44,7 +53,9 @@ impl<'a> Reader<'a> {
             quoted(name)
         );
         self.program.values[value].name = name.to_owned();
-        self.scopes.last_mut().map(|scope| scope.insert(name.to_owned(), value));
+        if let Some(scope) = self.scopes.last_mut() {
+            scope.insert(name.to_owned(), value);
+        }
         Ok(())
     }
 
@@ -53,10 +64,10 @@ impl<'a> Reader<'a> {
         find(name).or_else(|| find(name.strip_suffix("#0")?)).or_else(|| find(&format!("{name}#0")))
     }
 
-    pub(super) fn mark(&self) -> Mark<'a> {
+    pub(super) fn checkpoint(&self) -> Checkpoint<'a> {
         let Program { ops, values, blocks, notes, .. } = &self.program;
         let lens = [ops.len(), values.len(), blocks.len(), notes.len(), self.scopes.len()];
-        Mark {
+        Checkpoint {
             cursor: self.cursor.clone(),
             lens,
             block: self.block,
@@ -65,8 +76,8 @@ impl<'a> Reader<'a> {
         }
     }
 
-    pub(super) fn rewind(&mut self, mark: &Mark<'a>) {
-        let ([ops, values, blocks, notes, scopes], program) = (mark.lens, &mut self.program);
+    pub(super) fn rewind(&mut self, checkpoint: &Checkpoint<'a>) {
+        let ([ops, values, blocks, notes, scopes], program) = (checkpoint.lens, &mut self.program);
         program.ops.truncate(ops);
         program.blocks.truncate(blocks);
         program.notes.truncate(notes);
@@ -81,6 +92,6 @@ impl<'a> Reader<'a> {
             self.twins.retain(|_, value| *value < values);
         }
         (self.cursor, self.block, self.shroud, self.counted) =
-            (mark.cursor.clone(), mark.block, mark.shroud, mark.counted);
+            (checkpoint.cursor.clone(), checkpoint.block, checkpoint.shroud, checkpoint.counted);
     }
 }
