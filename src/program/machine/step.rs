@@ -129,6 +129,12 @@ impl Machine<'_> {
         }
     }
 
+    /// An element as a tensor's card shows it, which is as the tensor was made.
+    pub fn as_made(&self, value: ValueId, cell: &[u64]) -> Option<Cell> {
+        let grid = self.snapshots.get(&value)?;
+        grid.cells.get(grid.place(cell)?).copied()
+    }
+
     pub(super) fn picture(&self, mut remark: Remark) -> Step {
         let op = self.op();
         let followed = self

@@ -51,12 +51,14 @@ pub fn load(r: &mut Reader) -> Result<Meaning> {
         m.give(0, Datum::Scalar(found));
         let value = m.op().value(shaped);
         m.tell(|m| {
-            Remark::new(format!(
-                "{} reads {}, which is **{found}**.",
-                m.result_name(),
-                m.element_name(value, &cell)
-            ))
-            .touching(value, &cell)
+            let (result, element) = (m.result_name(), m.element_name(value, &cell));
+// Texts are compared, since a NaN differs from itself.
+let made = m.as_made(value, &cell).filter(|made| made.to_string() != found.to_string());
+let why = made.map_or(String::new(), |made| {
+let tensor = m.name(shaped);
+format!(" in memory, though it was {made} when {tensor} was made: a later write to the same buffer **shows through**")
+});
+Remark::new(format!("{result} reads {element}, which is **{found}**{why}.")).touching(value, &cell)
         })
     };
     Ok(Meaning::runs(run).lowers(move |l| {
