@@ -63,6 +63,41 @@ fn the_sizes_of_the_result_get_a_fix_that_works() {
     assert_eq!(wrong, text("[2, 3]"));
 }
 
+#[test]
+fn a_recursive_call_leaves_the_cards_of_its_caller_alone() {
+    let text = "func.func @f(%n: index) {
+        %c0 = arith.constant 0 : index
+        %t = tensor.splat %n : tensor<1xindex>
+        %more = arith.cmpi ne, %n, %c0 : index
+        scf.if %more { func.call @f(%c0) : (index) -> () }
+        %own = tensor.extract %t[%c0] : tensor<1xindex>
+        return
+    }";
+    let run = run(&Snippet::new(text), Budget::PAGE).unwrap();
+    let read = run.step(run.last() - 1);
+    assert_eq!(plain(&read.sentence), "%own reads %t[0], which is 1.");
+    assert_eq!(read.cards[0].grid.cells[0].to_string(), "1");
+}
+
+#[test]
+fn the_constant_predicates_hold_for_any_floats() {
+    for (predicate, answer) in [("true", 1), ("false", 0)] {
+        let text = format!(
+            "%nan = arith.constant 0x7FC00000 : f32
+             %plain = arith.cmpf {predicate}, %x, %x : f32
+             %unordered = arith.cmpf {predicate}, %x, %nan : f32"
+        );
+        assert_eq!(results(&text, false), vec![(vec![], vec![Some(Scalar::Int(answer))]); 2]);
+    }
+}
+
+#[test]
+fn a_made_up_sparse_tensor_says_that_none_is_open() {
+    let text = "%t = sparse_tensor.new %file : !llvm.ptr to tensor<4x4xf64, #CSR>";
+    let step = run(&Snippet::new(text), Budget::PAGE).unwrap().step(0);
+    assert_eq!(plain(&step.sentence), "%t is made up, since no tensor is open.");
+}
+
 /// So the property below does tell good decisions from bad.
 #[test]
 fn a_wrong_decision_changes_the_results() {

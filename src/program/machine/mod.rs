@@ -185,10 +185,10 @@ impl<'p> Machine<'p> {
 
     /// Runs a called function. Its values are put back afterwards, in case it was running already.
     pub fn call(&mut self, body: BlockId, arguments: Vec<Datum>) -> Flow<Vec<Datum>> {
-        let saved = self.data.clone();
-        self.memory.work += saved.len() as u64 / 4;
+        let saved = (self.data.clone(), self.snapshots.clone());
+        self.memory.work += self.data.len() as u64 / 4;
         let returned = self.enter(body, arguments);
-        self.data = saved;
+        (self.data, self.snapshots) = saved;
         returned
     }
 

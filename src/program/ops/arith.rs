@@ -37,12 +37,12 @@ pub fn compare(r: &mut Reader) -> Result<Meaning> {
         "le" => Ordering::is_le,
         "gt" => Ordering::is_gt,
         "ge" => Ordering::is_ge,
-        "rd" => |_| true,
-        "no" => |_| false,
+        _ if name == "ord" || name == "true" => |_| true,
+        _ if name == "uno" || name == "false" => |_| false,
         _ => return Err(r.error(span, format!("{} is not a predicate", quoted(name)))),
     };
     // For integers `u` means unsigned, and for floats that a NaN makes it true.
-    let is_u = letter == "u";
+    let is_u = letter == "u" || name == "true";
     r.result(&Type { element: Element::named("i1"), span: 0..0, ..ty.clone() });
     Ok(Meaning::runs(move |m| {
         map(m, &args, |cells| {

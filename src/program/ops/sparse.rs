@@ -84,16 +84,12 @@ pub fn new(r: &mut Reader) -> Result<Meaning> {
         let (datum, sentence) = match m.bind_tensor(&to, origin, Source::Allocated) {
             Ok(datum) => (datum, format!("is the open tensor, stored as **{}**", format_of(&to))),
             Err(halt) => {
-                let reason = if let Halt::Trouble(reason) = halt {
-                    reason
-                } else {
-                    "no tensor is open".to_owned()
+                let (reason, brief) = match &halt {
+                    Halt::Trouble(reason) => (&**reason, "the open tensor does not suit its type"),
+                    _ => ("no tensor is open", "no tensor is open"),
                 };
                 m.warn(format!("{reason}, so this one is made up"));
-                (
-                    m.make_up(m.op().results[0], &mut 1)?,
-                    "is made up, since the open tensor does not suit its type".to_owned(),
-                )
+                (m.make_up(m.op().results[0], &mut 1)?, format!("is made up, since {brief}"))
             }
         };
         m.give(0, datum);
