@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
-"""Runs what `convert` writes through MLIR and SciPy, and compares their arrays with `pack`'s."""
+"""Runs what `convert` writes through MLIR, SciPy and PyTorch, and compares the arrays."""
 
 import argparse
+import importlib.util
 import json
 import os
 import random
@@ -149,6 +150,22 @@ def from_code(subject: Subject, packed: Json) -> Arrays:
     return scipy_arrays(runpy.run_path(str(subject.export("t.py")))["A"], packed)
 
 
+def from_pytorch(subject: Subject, packed: Json) -> Arrays:
+    subject.export("t.npz")
+    subject.run("convert", "t.py", "--as", "pytorch")
+    tensor = runpy.run_path("t.py")["A"]
+    if list(tensor.shape) != packed["shape"]:
+        raise RuntimeError(f"the shape is {tensor.shape}")
+    if tensor.is_sparse:
+        arrays = {f"crd[{n}]": all.tolist() for n, all in enumerate(tensor._indices())}
+        return {**arrays, "pos[0]": [0, tensor._nnz()], "values": tensor._values().tolist()}
+    by_columns = "csc" in str(tensor.layout)
+    positions = tensor.ccol_indices() if by_columns else tensor.crow_indices()
+    coordinates = tensor.row_indices() if by_columns else tensor.col_indices()
+    arrays = {"pos[1]": positions, "crd[1]": coordinates, "values": tensor.values().flatten()}
+    return {name: all.tolist() for name, all in arrays.items()}
+
+
 def from_matrix_market(subject: Subject, packed: Json) -> Arrays:
     return scipy_arrays(scipy.io.mmread(subject.export("t.mtx")), packed)
 
@@ -170,6 +187,8 @@ def cases(formats: list[str]) -> Iterator[Case]:
 def checks() -> Iterator[tuple[Callable[[Subject, Json], Arrays], Case]]:
     ranks = [Case((9,), 4, "coo"), Case((3, 4, 5), 9, "coo"), Case((9, 30, 30), 4500, "coo")]
     yield from product([from_npz, from_code], [*cases(SCIPY_FORMATS), *ranks])
+    if importlib.util.find_spec("torch"):
+        yield from product([from_pytorch], [*cases(SCIPY_FORMATS[:-1]), *ranks])
     yield from product([from_matrix_market], cases(["coo"]))
     others = [
         *(Case((4, 8), entries, "2:4") for entries in (0, 5, 16)),

@@ -25,6 +25,7 @@ impl<'p> Machine<'p> {
             let (value, old) = (self.op().value(Arg(arg)), self.datum(Arg(arg)).clone());
             let (new, copied) =
                 self.duplicate(&old, value, verdict.copies || self.setup.on_values)?;
+            self.memory.tally.is_at_most |= verdict.in_place.is_none();
             self.replaced.push((arg, new));
             self.tell(|m| Remark {
                 awaits_results: true,
@@ -40,6 +41,7 @@ impl<'p> Machine<'p> {
         };
         let value = self.op().results[0];
         let (new, copied) = self.duplicate(&self.data[value].clone(), value, verdict.copies)?;
+        self.memory.tally.is_at_most |= verdict.in_place.is_none();
         self.assign(value, new);
         self.keep_snapshot(value);
         self.say(|m| m.spell_copy(value, verdict, copied))

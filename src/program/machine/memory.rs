@@ -78,6 +78,8 @@ pub struct Tally {
     pub allocations: u64,
     pub copies: u64,
     pub bytes_copied: u64,
+    /// Whether a new buffer was made only because a decision is unknown.
+    pub is_at_most: bool,
 }
 
 #[derive(Default)]
@@ -118,7 +120,8 @@ impl std::fmt::Display for Tally {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let copies =
             if self.copies == 1 { "1 copy".to_owned() } else { format!("{} copies", self.copies) };
-        write!(f, "{} · {copies}", count(self.allocations, "allocation"))?;
+        let bound = if self.is_at_most { "at most " } else { "" };
+        write!(f, "{bound}{} · {copies}", count(self.allocations, "allocation"))?;
         if self.copies > 0 { write!(f, " ({})", bytes(self.bytes_copied.into())) } else { Ok(()) }
     }
 }

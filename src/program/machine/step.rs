@@ -209,11 +209,14 @@ impl Machine<'_> {
             }
             _ => Vec::new(),
         };
-        let is_cut_off = caption.is_empty() && grid.sizes != grid.shown;
+        let cut_off = (grid.sizes != grid.shown).then_some("its first cells");
         Card {
             key: 2 * id + usize::from(is_live),
             title: format!("{} : {shape}{kind}", value.name),
-            caption: if is_cut_off { "its first cells" } else { caption }.to_owned(),
+            caption: join(
+                Some(caption).filter(|it| !it.is_empty()).into_iter().chain(cut_off),
+                "; ",
+            ),
             is_draggable: window == Some(0) && self.op().slice.is_some(),
             window: window.map(|nth| remark.windows[nth].1.clone()),
             lit: touched.and_then(|(turn, (_, cell))| Some((grid.place(cell)?, turn))),
