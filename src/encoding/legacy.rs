@@ -1,8 +1,8 @@
-//! The syntaxes of 2022 (`dimLevelType`) and 2023 (`lvlTypes`), in and out.
+//! Reads the syntaxes of 2022 (`dimLevelType`) and 2023 (`lvlTypes`), and writes that of 2022.
 
 use std::ops::Range;
 
-use super::parse::{Map, slice};
+use super::stated_map::{StatedMap, slice};
 use super::{Encoding, Level, LevelExpr, LevelKind, Width, default_names};
 use crate::error::{Result, quoted, refuse};
 use crate::syntax::{AffineExpr, AffineMap, Cursor, Spanned};
@@ -38,7 +38,7 @@ impl LegacyFields {
             && self.slices.is_empty()
     }
 
-    pub fn into_map(self, cursor: &Cursor, whole: Range<usize>) -> Result<Map> {
+    pub fn into_map(self, cursor: &Cursor, whole: Range<usize>) -> Result<StatedMap> {
         let Some(kinds) = self.kinds else {
             let message =
                 "the levels are missing; add `map = (i, j) -> (i : dense, j : compressed)`";
@@ -61,9 +61,9 @@ impl LegacyFields {
             }
         };
         if map.results.len() != kinds.len() {
-            let (results, levels) = (count(map.results.len() as u64, "result"), kinds.len() as u64);
-            return Err(cursor
-                .error(span, format!("this map has {results} for {}", count(levels, "level"))));
+            let results = count(map.results.len() as u64, "result");
+            let levels = count(kinds.len() as u64, "level");
+            return Err(cursor.error(span, format!("this map has {results} for {levels}")));
         }
         if !self.slices.is_empty() && self.slices.len() != map.dims.len() {
             return Err(cursor.error(span, "give one slice per dimension"));
@@ -77,7 +77,7 @@ impl LegacyFields {
             slices: self.slices,
             ..Encoding::unchecked(map.dims, levels)
         };
-        Ok(Map { encoding, span, level_spans, inverse: None })
+        Ok(StatedMap { encoding, span, level_spans, inverse: None })
     }
 }
 

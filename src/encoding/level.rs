@@ -36,7 +36,7 @@ pub enum LevelExpr {
     Other(AffineExpr),
 }
 
-/// The level formats.
+/// How a level stores its coordinates: what MLIR calls a level format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LevelKind {
     /// Every coordinate is there, so none is stored.

@@ -1,6 +1,7 @@
 //! Encodings: how a tensor's dimensions map to levels, and what kind each level is.
 
 mod edit;
+mod inverse;
 mod legacy;
 mod level;
 mod map;
@@ -8,6 +9,7 @@ mod parse;
 mod preset;
 mod print;
 mod rules;
+mod stated_map;
 mod width;
 
 use serde::{Deserialize, Serialize};
@@ -113,7 +115,8 @@ impl Encoding {
         &self.slices
     }
 
-    /// The encoding of a view with these slices, or with none of the tensor that it views.
+    /// The encoding of a view with these slices or, given none, of the tensor that it views.
+    /// They are not checked: give one for each dimension.
     pub fn with_slices(&self, slices: Vec<[Option<u64>; 3]>) -> Self {
         Self { slices, ..self.clone() }
     }

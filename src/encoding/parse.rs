@@ -1,12 +1,12 @@
-//! Reads an encoding in today's syntax, with whatever surrounds it. Older keys are in `legacy`.
+//! Reads an encoding, with whatever surrounds it. The value of `map` is read in `stated_map`, and
+//! the older keys in `legacy`.
 
-use std::ops::Range;
-
+use super::inverse::check_inverse;
 use super::legacy::LegacyFields;
-use super::{Encoding, Level, LevelExpr, LevelKind, Preset, Property, Width, rules};
+use super::stated_map::StatedMap;
+use super::{Encoding, Preset, Width, rules};
 use crate::error::{Result, quoted, refuse};
-use crate::order::sorted_by_key;
-use crate::syntax::{AffineExpr, AffineOp, Cursor, Names, Scope, Spanned, TensorType, TypedNumber};
+use crate::syntax::{Cursor, TensorType, TypedNumber};
 use crate::tensor::{ElementType, Scalar, Shape};
 
 /// An encoding, and what else its text said.
@@ -57,6 +57,8 @@ impl Spelling {
 }
 
 const ATTRIBUTE: &str = "#sparse_tensor.encoding";
+/// The keys that MLIR 22 has.
+const KEYS: [&str; 5] = ["map", "posWidth", "crdWidth", "explicitVal", "implicitVal"];
 
 /// A leading `#name =`.
 fn alias<'a>(cursor: &mut Cursor<'a>) -> Result<Option<&'a str>> {
@@ -74,6 +76,7 @@ fn alias<'a>(cursor: &mut Cursor<'a>) -> Result<Option<&'a str>> {
     Ok(Some(name))
 }
 
+/// A `tensor<…>` whose encoding is written out, or is the alias that was defined before it.
 fn tensor_type(cursor: &mut Cursor, alias: Option<(&str, Spelling)>) -> Result<Spelling> {
     cursor.expect("tensor")?;
     cursor.expect("<")?;
@@ -109,7 +112,7 @@ fn attribute_or_part(cursor: &mut Cursor) -> Result<Spelling> {
     } else if is_field(cursor.clone()) {
         fields.read(cursor)?;
     } else if ["(", "[", "{"].iter().any(|open| cursor.sees(open)) {
-        fields.map = Some(Map::parse(cursor)?);
+        fields.map = Some(StatedMap::parse(cursor)?);
         if cursor.eat(",") {
             fields.read(cursor)?;
         }
@@ -122,12 +125,15 @@ fn attribute_or_part(cursor: &mut Cursor) -> Result<Spelling> {
     fields.finish(cursor, start)
 }
 
+/// The `key = value` pairs read so far.
 #[derive(Default)]
 struct Fields {
-    map: Option<Map>,
+    map: Option<StatedMap>,
     legacy: LegacyFields,
-    widths: [Option<Width>; 2],
-    values: [Option<TypedNumber>; 2],
+    pos_width: Option<Width>,
+    crd_width: Option<Width>,
+    explicit_value: Option<TypedNumber>,
+    implicit_value: Option<TypedNumber>,
     /// The first key that MLIR 22 no longer has.
     retired_key: Option<String>,
 }
@@ -144,11 +150,11 @@ impl Fields {
             let (key, span) = cursor.word("a key such as `map`")?;
             cursor.expect("=")?;
             match key {
-                "map" => self.map = Some(Map::parse(cursor)?),
-                "posWidth" | "pointerBitWidth" => self.widths[0] = Some(width(cursor)?),
-                "crdWidth" | "indexBitWidth" => self.widths[1] = Some(width(cursor)?),
-                "explicitVal" => self.values[0] = Some(TypedNumber::parse(cursor)?),
-                "implicitVal" => self.values[1] = Some(TypedNumber::parse(cursor)?),
+                "map" => self.map = Some(StatedMap::parse(cursor)?),
+                "posWidth" | "pointerBitWidth" => self.pos_width = Some(width(cursor)?),
+                "crdWidth" | "indexBitWidth" => self.crd_width = Some(width(cursor)?),
+                "explicitVal" => self.explicit_value = Some(TypedNumber::parse(cursor)?),
+                "implicitVal" => self.implicit_value = Some(TypedNumber::parse(cursor)?),
                 _ if self.legacy.read(key, cursor)? => {}
                 _ => {
                     let message =
@@ -176,10 +182,13 @@ impl Fields {
             Some(map) => map,
             None => self.legacy.into_map(cursor, whole)?,
         };
-        let [pos_width, crd_width] = self.widths.map(|width| width.unwrap_or(Width::NATIVE));
-        let [explicit_value, implicit_value] = self.values;
-        let encoding =
-            Encoding { pos_width, crd_width, explicit_value, implicit_value, ..map.encoding };
+        let encoding = Encoding {
+            pos_width: self.pos_width.unwrap_or(Width::NATIVE),
+            crd_width: self.crd_width.unwrap_or(Width::NATIVE),
+            explicit_value: self.explicit_value,
+            implicit_value: self.implicit_value,
+            ..map.encoding
+        };
         rules::check(&encoding).map_err(|fault| {
             let span = fault.level.map_or(&map.span, |level| &map.level_spans[level]);
             cursor.error(span.clone(), fault.to_string())
@@ -192,192 +201,8 @@ impl Fields {
     }
 }
 
-const KEYS: [&str; 5] = ["map", "posWidth", "crdWidth", "explicitVal", "implicitVal"];
-
 fn width(cursor: &mut Cursor) -> Result<Width> {
     let (number, span) = cursor.spanned(TypedNumber::parse)?;
     let width = if let Scalar::Int(bits) = number.value { Width::new(bits) } else { None };
     width.ok_or_else(|| cursor.error(span, "a width is 8, 16, 32 or 64, or 0 for the native width"))
-}
-
-/// The dimensions and levels of an encoding, not yet checked.
-pub(super) struct Map {
-    pub encoding: Encoding,
-    pub span: Range<usize>,
-    pub level_spans: Vec<Range<usize>>,
-    /// Each dimension in terms of the levels, where the text states that.
-    pub inverse: Option<Spanned<Vec<AffineExpr>>>,
-}
-
-impl Map {
-    /// `[symbols] {level variables} (dimensions) -> (levels)`
-    fn parse(cursor: &mut Cursor) -> Result<Self> {
-        let start = cursor.offset();
-        let mut names = Names::default();
-        let symbols = names.declare_list(cursor, ["[", "]"])?;
-        let variables = names.declare_list(cursor, ["{", "}"])?;
-        let (mut inverse, mut slices) = (Vec::new(), Vec::new());
-        let (dims, dims_span) = cursor.spanned(|cursor| {
-            cursor.list(["(", ")"], |cursor| {
-                let name = names.declare(cursor)?;
-                if cursor.eat("=") {
-                    inverse.push(AffineExpr::parse(
-                        cursor,
-                        Scope { dims: &variables, symbols: &symbols },
-                    )?);
-                }
-                slices.push(if cursor.eat(":") { Some(slice_attribute(cursor)?) } else { None });
-                Ok(name)
-            })
-        })?;
-        cursor.expect("->")?;
-        let mut unbound = variables.iter();
-        let levels = cursor.list(["(", ")"], |cursor| {
-            if !variables.is_empty() {
-                let name = unbound
-                    .next()
-                    .ok_or_else(|| cursor.expected("`)` after the last level variable"))?;
-                if !cursor.eat_word(name) {
-                    return Err(cursor.expected(&format!("the next level variable, `{name} =`")));
-                }
-                cursor.expect("=")?;
-            }
-            cursor.spanned(|cursor| level(cursor, Scope { dims: &dims, symbols: &symbols }))
-        })?;
-        let span = cursor.since(start);
-        if let Some(name) = unbound.next() {
-            return Err(cursor.error(span, format!("the level variable `{name}` has no level")));
-        }
-        let (levels, level_spans) = levels.into_iter().unzip();
-        let whole = [Some(0), None, Some(1)];
-        let sliced = slices.iter().any(Option::is_some);
-        let slices =
-            slices.into_iter().filter(|_| sliced).map(|slice| slice.unwrap_or(whole)).collect();
-        let encoding = Encoding { symbols, slices, ..Encoding::unchecked(dims, levels) };
-        Ok(Self {
-            encoding,
-            span,
-            level_spans,
-            inverse: (!inverse.is_empty()).then_some((inverse, dims_span)),
-        })
-    }
-}
-
-fn level(cursor: &mut Cursor, scope: Scope) -> Result<Level> {
-    let mut ahead = cursor.clone();
-    let expr = if ahead.eat_word("count") && ahead.eat("(") {
-        *cursor = ahead;
-        let name = cursor.word("a dimension")?;
-        let dim = Scope { symbols: &[], ..scope }.resolve(cursor, name)?;
-        cursor.expect(")")?;
-        LevelExpr::Count(LevelExpr::from(dim).dim().unwrap_or_default())
-    } else {
-        AffineExpr::parse(cursor, scope)?.into()
-    };
-    if !cursor.eat(":") {
-        return Err(cursor.expected("`:` and a level kind"));
-    }
-    let mut level = Level::new(expr, kind(cursor)?);
-    if cursor.sees("(") {
-        let (properties, span) = cursor.spanned(|cursor| cursor.list(["(", ")"], property))?;
-        if properties.is_empty() {
-            return Err(cursor.error(span, "name a property here, or remove the brackets"));
-        }
-        level = properties.into_iter().fold(level, |level, property| level.with(property, true));
-    }
-    Ok(level)
-}
-
-fn kind(cursor: &mut Cursor) -> Result<LevelKind> {
-    if let Some(kind) = LevelKind::PLAIN.into_iter().find(|kind| cursor.eat_word(kind.name())) {
-        return Ok(kind);
-    }
-    if !cursor.eat_word("structured") {
-        return Err(cursor.expected(
-            "dense, compressed, loose_compressed, singleton, structured[n, m] or batch",
-        ));
-    }
-    let mut size = |before: &str| {
-        cursor.expect(before)?;
-        let (size, span) =
-            cursor.spanned(|cursor| cursor.unsigned("a size, as in structured[2, 4]"))?;
-        u8::try_from(size)
-            .map(u64::from)
-            .map_err(|_| cursor.error(span, "MLIR keeps n and m below 256"))
-    };
-    let (n, m) = (size("[")?, size(",")?);
-    cursor.expect("]").map(|()| LevelKind::Structured { n, m })
-}
-
-fn property(cursor: &mut Cursor) -> Result<Property> {
-    let found = Property::ALL.into_iter().find(|property| cursor.eat_word(property.name()));
-    found.ok_or_else(|| cursor.expected("nonunique, nonordered or soa"))
-}
-
-fn slice_attribute(cursor: &mut Cursor) -> Result<[Option<u64>; 3]> {
-    ["#sparse_tensor", "<", "slice"].into_iter().try_for_each(|token| cursor.expect(token))?;
-    let slice = slice(cursor)?;
-    cursor.expect(">").map(|()| slice)
-}
-
-/// `(offset, size, stride)`
-pub(super) fn slice(cursor: &mut Cursor) -> Result<[Option<u64>; 3]> {
-    let mut number = |before: &str, what: &str, least: i64| {
-        cursor.expect(before)?;
-        if cursor.eat("?") {
-            return Ok(None);
-        }
-        match cursor.spanned(|cursor| cursor.integer(&format!("the slice's {what}")))? {
-            (number, _) if number >= least => Ok(Some(number as u64)),
-            (_, span) => {
-                Err(cursor.error(span, format!("a slice's {what} is at least {least}, or `?`")))
-            }
-        }
-    };
-    let slice = [number("(", "offset", 0)?, number(",", "size", 1)?, number(",", "stride", 1)?];
-    cursor.expect(")").map(|()| slice)
-}
-
-/// Refuses a wrong inverse, and returns MLIR's objection to a right one.
-///
-/// MLIR compares with an inverse of its own that lists unblocked dimensions first, which is not
-/// always the true one. We accept both.
-fn check_inverse(
-    cursor: &Cursor,
-    encoding: &Encoding,
-    (stated, span): Spanned<Vec<AffineExpr>>,
-) -> Result<Option<String>> {
-    let level_of =
-        |wanted: &LevelExpr| encoding.levels.iter().position(|level| level.expr == *wanted);
-    let mut parts = Vec::new();
-    for (at, level) in encoding.levels.iter().enumerate() {
-        match level.expr {
-            LevelExpr::Dim(dim) => parts.push((dim, None, AffineExpr::Dim(at))),
-            LevelExpr::Block(dim, size) => {
-                let block =
-                    AffineExpr::Dim(at).apply(AffineOp::Mul, AffineExpr::Constant(size as i64));
-                let offset = level_of(&LevelExpr::Offset(dim, size)).map(AffineExpr::Dim);
-                parts.extend(
-                    offset.map(|offset| (dim, Some(dim), block.apply(AffineOp::Add, offset))),
-                );
-            }
-            _ => {}
-        }
-    }
-    let matches = |parts: &[(usize, Option<usize>, AffineExpr)]| {
-        encoding.symbols.is_empty() && parts.iter().map(|(_, _, expr)| expr).eq(&stated)
-    };
-    let any_blocked = parts.iter().any(|(_, blocked, _)| blocked.is_some());
-    let parts =
-        sorted_by_key(parts, |(dim, blocked, _)| if any_blocked { *blocked } else { Some(*dim) });
-    if matches(&parts) {
-        return Ok(None);
-    }
-    if matches(&sorted_by_key(parts, |(dim, ..)| *dim)) {
-        return Ok(Some(
-            "MLIR 22 infers an inverse with its dimensions in another order".to_owned(),
-        ));
-    }
-    Err(cursor
-        .error(span, "this is not the inverse of the levels; leave it out and it is inferred"))
 }

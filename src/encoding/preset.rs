@@ -1,4 +1,4 @@
-//! Encodings that have a name. No other code knows these names.
+//! Encodings that have a name. Storage never looks at the name, only at the levels.
 
 use std::fmt;
 

@@ -48,7 +48,7 @@ impl Encoding {
 
     /// The map alone, such as `(i, j) -> (i : dense, j : compressed)`.
     pub fn spell_map(&self) -> String {
-        self.fields(" ", ", ")[0].replacen("map = ", "", 1)
+        self.map_with(" ", ", ")
     }
 
     pub(super) fn spell_symbols(&self) -> String {
@@ -59,7 +59,7 @@ impl Encoding {
         }
     }
 
-    fn fields(&self, after_arrow: &str, between_levels: &str) -> Vec<String> {
+    fn map_with(&self, after_arrow: &str, between_levels: &str) -> String {
         let dims = self.dims.iter().enumerate().map(|(dim, name)| match self.slices.get(dim) {
             Some(slice) => {
                 let numbers = slice.map(|number| number.map_or("?".to_owned(), |n| n.to_string()));
@@ -69,8 +69,11 @@ impl Encoding {
         });
         let levels =
             join((0..self.levels.len()).map(|level| self.spell_level(level)), between_levels);
-        let map =
-            format!("map = {}{} ->{after_arrow}({levels})", self.spell_symbols(), tuple(dims));
+        format!("{}{} ->{after_arrow}({levels})", self.spell_symbols(), tuple(dims))
+    }
+
+    fn fields(&self, after_arrow: &str, between_levels: &str) -> Vec<String> {
+        let map = format!("map = {}", self.map_with(after_arrow, between_levels));
         let others = [
             self.pos_width.stated().map(|bits| format!("posWidth = {bits}")),
             self.crd_width.stated().map(|bits| format!("crdWidth = {bits}")),

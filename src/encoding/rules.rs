@@ -51,6 +51,7 @@ pub(super) fn check(encoding: &Encoding) -> Verdict {
     (0..levels).try_for_each(|level| check_kind(encoding, level))?;
     let special = |level: &Level| matches!(level.expr, Diagonal(..) | Count(_));
     match encoding.levels.iter().position(special) {
+        // MLIR does not ask a map with symbols to have an inverse.
         _ if !encoding.symbols.is_empty() && !encoding.is_counted() => {}
         Some(level) => check_diagonals_and_counts(encoding, level)?,
         None => check_dimensions(encoding)?,
@@ -142,6 +143,7 @@ fn check_dimensions(encoding: &Encoding) -> Verdict {
     Ok(())
 }
 
+/// A diagonal or a count, here at level `at`, is allowed only as in DIA and ELL.
 fn check_diagonals_and_counts(encoding: &Encoding, at: usize) -> Verdict {
     let plain =
         encoding.rank() == 2 && encoding.levels.iter().all(|level| level.properties().count() == 0);

@@ -2,6 +2,8 @@
 
 use std::fmt::Write;
 
+use self::AffineExpr::{Binary, Constant, Dim, Symbol};
+use self::AffineOp::{Add, CeilDiv, FloorDiv, Mod, Mul};
 use super::cursor::{Cursor, Spanned};
 use crate::error::{Result, quoted};
 
@@ -36,8 +38,14 @@ pub(crate) struct Scope<'a> {
     pub symbols: &'a [String],
 }
 
-use AffineExpr::{Binary, Constant, Dim, Symbol};
-use AffineOp::{Add, CeilDiv, FloorDiv, Mod, Mul};
+/// What an expression depends on. The heavier operand of a sum or a product goes to the left.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Weight {
+    Constant,
+    /// Anything else without a dimension.
+    Symbolic,
+    Dimensional,
+}
 
 /// Bounds the depth of a tree, and so every recursion over one.
 const MAX_TERMS: usize = 256;
@@ -105,6 +113,7 @@ impl AffineExpr {
         text
     }
 
+    /// A simpler form of `self op right`, if there is one.
     fn simplify(&self, op: AffineOp, right: &Self) -> Option<Self> {
         let (inner, factor) = self.with_constant(Mul).unwrap_or((self, 1));
         let chained = self.with_constant(op).filter(|_| matches!(op, Add | Mul));
@@ -135,16 +144,16 @@ impl AffineExpr {
         }
     }
 
-    /// 0 for a constant, 1 for anything else without a dimension, and otherwise 2.
-    fn weight(&self) -> u8 {
+    fn weight(&self) -> Weight {
         match self {
-            Constant(_) => 0,
-            Symbol(_) => 1,
-            Dim(_) => 2,
-            Binary(_, left, right) => left.weight().max(right.weight()).max(1),
+            Constant(_) => Weight::Constant,
+            Symbol(_) => Weight::Symbolic,
+            Dim(_) => Weight::Dimensional,
+            Binary(_, left, right) => left.weight().max(right.weight()).max(Weight::Symbolic),
         }
     }
 
+    /// With `tight`, an operation is put in brackets.
     fn write(&self, out: &mut String, scope: Scope, tight: bool) -> std::fmt::Result {
         let (op, left, right) = match self {
             Dim(dim) => return out.write_str(&scope.dims[*dim]),
@@ -199,10 +208,12 @@ impl Reader<'_> {
     fn sum(&mut self, cursor: &mut Cursor) -> Result<AffineExpr> {
         let mut sum = self.product(cursor)?;
         loop {
-            let sign = match () {
-                () if cursor.eat("+") => 1,
-                () if !cursor.sees("->") && cursor.eat("-") => -1,
-                () => return Ok(sum),
+            let sign = if cursor.eat("+") {
+                1
+            } else if !cursor.sees("->") && cursor.eat("-") {
+                -1
+            } else {
+                return Ok(sum);
             };
             sum = sum.apply(Add, self.product(cursor)?.apply(Mul, Constant(sign)));
         }
@@ -219,7 +230,9 @@ impl Reader<'_> {
                 return Ok(product);
             };
             let right = self.term(cursor)?;
-            if right.weight() == 2 && (op != Mul || product.weight() == 2) {
+            if right.weight() == Weight::Dimensional
+                && (op != Mul || product.weight() == Weight::Dimensional)
+            {
                 let message = format!(
                     "this is not affine: `{}` needs a constant on its right",
                     op.spelling()

@@ -135,12 +135,8 @@ impl<'a> Cursor<'a> {
                 return Ok(());
             }
             // A constant may have millions of numbers, which need not be told apart here.
-            self.advance(
-                self.rest
-                    .bytes()
-                    .take_while(|byte| matches!(byte, b'0'..=b'9' | b'.' | b',' | b' '))
-                    .count(),
-            );
+            let is_numeric = |byte: &u8| matches!(byte, b'0'..=b'9' | b'.' | b',' | b' ');
+            self.advance(self.rest.bytes().take_while(is_numeric).count());
         }
     }
 
@@ -219,6 +215,7 @@ impl<'a> Cursor<'a> {
         parsed
     }
 
+    /// The first half of [`nested`](Self::nested), for a parser that holds its cursor.
     pub fn descend(&mut self) -> Result<()> {
         if self.depth == MAX_NESTING {
             let message = format!("nesting is limited to {MAX_NESTING} deep");

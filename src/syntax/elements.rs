@@ -145,13 +145,10 @@ impl Numbers<'_> {
                 |[re, im]: &[Scalar; 2]| Complex64::new(re.to_complex().re, im.to_complex().re);
             values = values.as_chunks().0.iter().map(complex).map(Scalar::Complex).collect();
         }
+        let cells = sizes.iter().try_fold(1u64, |all, size| all.checked_mul(*size));
         match values[..] {
             [value] => Ok(Elements::Splat(value)),
-            _ if sizes.iter().try_fold(1u64, |all, size| all.checked_mul(*size))
-                == Some(values.len() as u64) =>
-            {
-                Ok(Elements::Dense(values))
-            }
+            _ if cells == Some(values.len() as u64) => Ok(Elements::Dense(values)),
             _ => Err(cursor.error(span, "these bytes are not the elements that the type asks for")),
         }
     }

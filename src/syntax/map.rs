@@ -16,7 +16,7 @@ impl AffineMap {
     pub fn parse(cursor: &mut Cursor) -> Result<Self> {
         cursor.expect("affine_map")?;
         cursor.expect("<")?;
-        let mut names = Names::default();
+        let mut names = Declared::default();
         let dims = names.declare_list(cursor, ["(", ")"])?;
         let symbols = names.declare_list(cursor, ["[", "]"])?;
         cursor.expect("->")?;
@@ -29,9 +29,9 @@ impl AffineMap {
 
 /// The names declared so far in one map.
 #[derive(Default)]
-pub(crate) struct Names(Vec<String>);
+pub(crate) struct Declared(Vec<String>);
 
-impl Names {
+impl Declared {
     /// The names inside a pair of brackets, if the brackets are there.
     pub fn declare_list(
         &mut self,

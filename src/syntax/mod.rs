@@ -11,7 +11,7 @@ pub(crate) use affine::Scope;
 pub use affine::{AffineExpr, AffineOp};
 pub(crate) use cursor::{Cursor, Spanned};
 pub(crate) use elements::Elements;
-pub(crate) use map::{AffineMap, Names};
+pub(crate) use map::{AffineMap, Declared};
 pub use number::TypedNumber;
 pub(crate) use number::spell_number;
 pub use types::TensorType;

@@ -98,6 +98,7 @@ pub(super) fn real_number(negative: bool, text: &str, element: &str) -> Option<S
     }
 }
 
+/// The message for a literal that is no value of a type.
 pub(super) fn misfit(element: &str) -> String {
     let example = if integer_bits(element).is_some() { "1" } else { "1.0" };
     format!("this is not a value of type {element}; write one like `{example} : {element}`")
@@ -105,12 +106,13 @@ pub(super) fn misfit(element: &str) -> String {
 
 /// A signless integer takes both the signed and the unsigned range, and reads as signed.
 fn integer(negative: bool, text: &str, bits: u32, element: &str) -> Option<i64> {
-    let size = match text.strip_prefix("0x") {
+    let magnitude = match text.strip_prefix("0x") {
         Some(hex) => u64::from_str_radix(hex, 16),
         None => text.parse(),
     };
-    let whole = i128::from(size.ok()?) * if negative { -1 } else { 1 };
+    let whole = i128::from(magnitude.ok()?) * if negative { -1 } else { 1 };
     let half = 1i128 << (bits.clamp(1, 64) - 1);
+    // The names start with `ui`, `si`, `index`, or `i` and a digit.
     let (range, wraps) = match &element[..2] {
         "ui" => (0..2 * half, false),
         "si" | "in" => (-half..half, false),

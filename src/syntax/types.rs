@@ -30,12 +30,8 @@ impl TensorType {
 
     /// Whether a tensor of `shape` has this type's sizes.
     pub fn admits(&self, shape: &Shape) -> bool {
-        self.sizes.len() == shape.rank()
-            && self
-                .sizes
-                .iter()
-                .zip(shape.iter())
-                .all(|(stated, size)| stated.is_none_or(|n| n == *size))
+        let agree = |(stated, size): (&Option<u64>, &u64)| stated.is_none_or(|n| n == *size);
+        self.sizes.len() == shape.rank() && self.sizes.iter().zip(shape.iter()).all(agree)
     }
 }
 
