@@ -183,11 +183,8 @@ impl Storage {
             let slot = dense_position(&target.map, cell) as usize;
             let mut value = self.values.get(from);
             if std::mem::replace(&mut target.given[slot], true) {
-                match sum_duplicates(
-                    self.element(),
-                    || cell.to_vec(),
-                    [target.values.get(slot), value].into_iter(),
-                ) {
+                let terms = [target.values.get(slot), value].into_iter();
+                match sum_duplicates(self.element(), || cell.to_vec(), terms) {
                     Ok(sum) => value = sum,
                     Err(error) => outcome = Err(error),
                 }

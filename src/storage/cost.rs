@@ -111,6 +111,11 @@ impl Cost {
         self.arrays[self.arrays.len() - 1].len
     }
 
+    /// How many of the values are not entries.
+    pub fn padding(&self) -> u128 {
+        self.stored() - u128::from(self.entries)
+    }
+
     /// The number of slots in all arrays.
     pub fn slots(&self) -> u128 {
         self.total(|_| 1)

@@ -2,11 +2,13 @@
 //!
 //! MLIR checks none of this: it drops a number's top bits, or stores arrays that disagree.
 
+use std::borrow::Cow;
+
 use super::levels::Misfit;
 use super::{Array, Storage};
 use crate::encoding::{LevelKind, LevelMap, Width};
 use crate::error::{Error, Remedy, Result};
-use crate::tensor::{ElementType, Scalar, with_slice};
+use crate::tensor::{Chunk, ElementType, Scalar, Values, with_slice};
 use crate::words::{join, tuple};
 
 impl Storage {
@@ -20,7 +22,7 @@ impl Storage {
 
     fn check_width(
         &self,
-        sort: fn(usize) -> Array,
+        array_of: fn(usize) -> Array,
         width: Width,
         remedy: fn(u8) -> Remedy,
     ) -> Result<()> {
@@ -30,7 +32,7 @@ impl Storage {
         }
         let (mut first, mut most) = (None, 0);
         for (level, arrays) in self.levels.iter().enumerate() {
-            let (column, bias) = match sort(level) {
+            let (column, bias) = match array_of(level) {
                 Array::Positions(_) => (&arrays.positions, 0),
                 _ => (&arrays.coordinates, self.map.bias(level)),
             };
@@ -42,7 +44,7 @@ impl Storage {
             most = most.max(needed.unwrap_or(0));
             if first.is_none() && most > bits.into() {
                 let slot = column.iter().position(|number| bits_for(number, bias) > bits.into());
-                first = slot.map(|slot| (sort(level), slot as u64));
+                first = slot.map(|slot| (array_of(level), slot as u64));
             }
         }
         let Some((array, slot)) = first else { return Ok(()) };
@@ -57,8 +59,8 @@ impl Storage {
     /// The error for a parent whose children do not suit `level`.
     pub(super) fn misfit(&self, level: usize, misfit: Misfit) -> Error {
         let (Misfit::Crowded(parent) | Misfit::Childless(parent)) = misfit;
-        let parent = spell_path(&self.map, &self.path(level - 1, parent));
         let above = level - 1;
+        let parent = spell_path(&self.map, &self.path(above, parent));
         match (self.map.kind(level), misfit) {
             (LevelKind::Structured { n, m }, _) => Error::new(format!(
                 "level {level}: the group {parent} has more than {n} of its {m} cells filled (MLIR \
@@ -87,6 +89,17 @@ pub(crate) fn bits_for(biased: u64, bias: u64) -> u32 {
 /// A value as `element` stores it, or an error that names its entry.
 pub(crate) fn hold(element: ElementType, cell: &[u64], value: Scalar) -> Result<Scalar> {
     element.hold(value).ok_or_else(|| unfit(element, &format!("entry {} is", tuple(cell)), value))
+}
+
+/// A chunk's values in another type, or an error that names the first that it cannot hold.
+pub(crate) fn cast(chunk: &Chunk, rank: usize, element: ElementType) -> Result<Cow<'_, Values>> {
+    if chunk.values.element() == element {
+        return Ok(Cow::Borrowed(&chunk.values));
+    }
+    chunk.values.cast(element).map(Cow::Owned).map_err(|index| {
+        let entry = chunk.entry(index);
+        hold(element, &entry.cell[..rank], entry.value).expect_err("the cast stopped at this value")
+    })
 }
 
 fn unfit(element: ElementType, subject: &str, value: Scalar) -> Error {

@@ -1,5 +1,7 @@
 //! Storage made by inserting entries in order: MLIR's `lexInsert`, `expInsert` and `endLexInsert`.
 
+use std::borrow::Cow;
+
 use super::build::{Batch, Builder};
 use super::fit::{hold, spell_path};
 use super::workspace::Workspace;
@@ -12,8 +14,9 @@ use crate::words::tuple;
 
 /// Storage that grows at its end, so entries must come in the order of its levels.
 ///
-/// A refused entry changes nothing, and insertion can go on. Only if the entries turn out not to
-/// suit a singleton or structured level does every later call fail.
+/// A refused entry changes nothing, and insertion can go on. But if a [`gather`](Self::gather)
+/// fails, or the entries turn out not to suit a singleton or structured level, then nothing more
+/// is stored and [`finish`](Self::finish) fails too.
 ///
 /// ```
 /// use sparsescope::{ElementType, Inserter, MemoryLimit, Shape};
@@ -62,9 +65,10 @@ impl Inserter {
         let rows = if encoding.is_counted() { map.sizes()[1] } else { 0 };
         cost.admit(limit, rows.saturating_mul(16))?;
         let mut stored = encoding.levels().iter().map(|level| level.kind.has_coordinates());
+        // The second search goes on from where the first stopped.
+        let has_dense_below_sparse = stored.any(|stored| stored) && stored.any(|stored| !stored);
         Ok(Self {
-            grows_in_blocks: encoding.is_counted()
-                || (stored.any(|stored| stored) && stored.any(|stored| !stored)),
+            grows_in_blocks: encoding.is_counted() || has_dense_below_sparse,
             batch: Batch::new(&map, element),
             builder: Builder::new(map, element, &cost, observer),
             last: Vec::new(),
@@ -171,7 +175,7 @@ impl Inserter {
         if !self.builder.continues_group(split) {
             self.flush(observer)?;
         }
-        observer.see(|| Event::Accepted { path: self.next.clone(), value, split });
+        observer.see(|| Event::Accepted { split });
         if !self.rows.is_empty() {
             self.rows[self.next[1] as usize] = (self.next[0] + 1, self.next[2]);
             self.builder.storage.map.count_up_to(self.next[0] + 1);
@@ -199,11 +203,11 @@ impl Inserter {
                     level == 0
                 }
             });
+        // Other entries add so little that it is enough to check now and then.
         if !may_add_block && !self.occupied[depth - 1].is_multiple_of(1 << 16) {
             return Ok(());
         }
-        let (mut map, mut occupied) =
-            (std::borrow::Cow::Borrowed(&storage.map), self.occupied.clone());
+        let (mut map, mut occupied) = (Cow::Borrowed(&storage.map), self.occupied.clone());
         occupied[split..].iter_mut().for_each(|occupied| *occupied += 1);
         if !self.rows.is_empty() {
             map.to_mut().count_up_to(self.next[0] + 1);

@@ -2,8 +2,9 @@
 //!
 //! A *position* numbers the nodes of one level; the positions of the last level are the slots of
 //! `values`. A *segment* is the run of positions that share a parent, and a *path* is an entry's
-//! coordinate at every level. Each algorithm takes an [`Observer`]: `()` for speed, or a
-//! `Vec<Event>` to record what it does.
+//! coordinate at every level. An entry's *split* is the first level at which it needs a position
+//! that the entry before does not share. Each algorithm takes an [`Observer`]: `()` for speed, or
+//! a `Vec<Event>` to record what it does.
 
 mod build;
 mod convert;
@@ -14,11 +15,11 @@ mod keys;
 mod levels;
 mod list;
 mod multiply;
+mod notes;
 mod observer;
 mod prune;
 mod radix;
 mod raw;
-mod report;
 mod set;
 mod slice;
 mod text;
@@ -32,10 +33,9 @@ use serde::{Deserialize, Serialize};
 
 pub use convert::Detour;
 pub use cost::{ArrayCost, Cost};
-pub(crate) use fit::{bits_for, hold};
+pub(crate) use fit::{bits_for, cast, hold};
 pub use insert::Inserter;
 pub use list::CoordinateList;
-pub(crate) use list::cast;
 pub use observer::{Event, Observer};
 pub use prune::keep_largest;
 pub use raw::{Breach, RawArrays};

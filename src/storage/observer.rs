@@ -45,7 +45,7 @@ pub enum Event {
     /// A level's positions got their leading 0.
     Started { level: usize },
     /// An entry was accepted. It leaves the path of the one before at level `split`.
-    Accepted { path: Vec<u64>, value: Scalar, split: usize },
+    Accepted { split: usize },
     /// A dense level moved on to a position, which stores nothing.
     Entered { level: usize, position: u64 },
     /// A coordinate was written.

@@ -87,53 +87,52 @@ impl RawArrays {
 
     /// Checks a level's positions and lengths, and returns its number of positions.
     fn check_level(&self, map: &LevelMap, level: usize, parents: u64, spare: bool) -> Checked<u64> {
-        let (array, stored) = (Array::Positions(level), self.len(Array::Coordinates(level)));
+        let array = Array::Positions(level);
         let own = match map.kind(level) {
             LevelKind::Dense | LevelKind::Batch => {
                 return Ok(parents.saturating_mul(map.sizes()[level]));
             }
             LevelKind::Singleton => parents,
             LevelKind::Structured { n, .. } => parents.saturating_mul(n),
-            kind => {
-                let slots = match kind {
-                    LevelKind::Compressed => parents.saturating_add(1),
-                    _ => parents.saturating_mul(2),
-                };
+            LevelKind::Compressed => {
+                let slots = parents.saturating_add(1);
+                self.check_len(array, slots, spare)?;
+                self.check_positions(level, slots, true)?
+            }
+            LevelKind::LooseCompressed => {
+                let slots = parents.saturating_mul(2);
                 // The runtime leaves one more slot after a loose level's.
-                let extra =
-                    kind != LevelKind::Compressed && self.len(array) == slots.saturating_add(1);
-                self.check_len(array, slots, spare || extra)?;
-                let mut last = 0;
-                for slot in 0..slots {
-                    let position = self.whole(array, slot)?;
-                    let fault = match position {
-                        _ if slot == 0 && position != 0 && kind == LevelKind::Compressed => {
-                            "the first segment starts at 0".to_owned()
-                        }
-                        _ if position < last => format!(
-                            "it may not fall below {last}, or a segment would end before it starts"
-                        ),
-                        _ if position as u64 > stored => {
-                            format!("the level has only {}", count(stored, "coordinate"))
-                        }
-                        _ => {
-                            last = position;
-                            continue;
-                        }
-                    };
-                    return breach(array, slot, format!("is {position}, but {fault}"));
-                }
-                last as u64
+                self.check_len(array, slots, spare || self.len(array) == slots.saturating_add(1))?;
+                self.check_positions(level, slots, false)?
             }
         };
         self.check_len(Array::Coordinates(level), own, spare).map(|()| own)
     }
 
+    /// Checks that the first `slots` positions rise within the coordinates, and returns the last.
+    fn check_positions(&self, level: usize, slots: u64, starts_at_zero: bool) -> Checked<u64> {
+        let (array, stored) = (Array::Positions(level), self.len(Array::Coordinates(level)));
+        let mut last = 0;
+        for slot in 0..slots {
+            let position = self.whole(array, slot)?;
+            let fault = if slot == 0 && position != 0 && starts_at_zero {
+                "the first segment starts at 0".to_owned()
+            } else if position < last {
+                format!("it may not fall below {last}, or a segment would end before it starts")
+            } else if position as u64 > stored {
+                format!("the level has only {}", count(stored, "coordinate"))
+            } else {
+                last = position;
+                continue;
+            };
+            return breach(array, slot, format!("is {position}, but {fault}"));
+        }
+        Ok(last as u64)
+    }
+
     fn segment(&self, map: &LevelMap, level: usize, parent: u64) -> Checked<Range<u64>> {
-        let bounds = |slot| {
-            Ok(self.whole(Array::Positions(level), slot)? as u64
-                ..self.whole(Array::Positions(level), slot + 1)? as u64)
-        };
+        let position = |slot| self.whole(Array::Positions(level), slot).map(|at| at as u64);
+        let bounds = |slot| Ok(position(slot)?..position(slot + 1)?);
         let run = |len: u64| Ok(parent * len..(parent + 1) * len);
         match map.kind(level) {
             LevelKind::Compressed => bounds(parent),
@@ -197,9 +196,9 @@ impl RawArrays {
                     )),
                     _ => None,
                 };
-                fault.map_or(Ok(()), |fault| {
-                    breach(array, position, format!("is {signed}, but {fault}"))
-                })?;
+                if let Some(fault) = fault {
+                    return breach(array, position, format!("is {signed}, but {fault}"));
+                }
                 seen.insert(at);
             }
             path.push(at);

@@ -49,13 +49,8 @@ impl Storage {
             slots.push(slot as usize);
         }
         for (nth, slot) in slots.into_iter().enumerate() {
-            self.replace_value(
-                slot as u64,
-                if nth == 0 { value } else { zero },
-                true,
-                None,
-                observer,
-            );
+            let number = if nth == 0 { value } else { zero };
+            self.replace_value(slot as u64, number, true, None, observer);
         }
         self.check_widths()
     }
@@ -68,6 +63,7 @@ impl Storage {
         limit: MemoryLimit,
         observer: &mut impl Observer,
     ) -> Result<u64> {
+        // `fresh` is the positions that the level above has just gained.
         let (mut parent, mut fresh) = (0, 0..0);
         for (level, &coordinate) in path.iter().enumerate() {
             if !fresh.is_empty() {
@@ -79,9 +75,8 @@ impl Storage {
                 continue;
             }
             let position = match self.search(level, segment.clone(), coordinate, &mut ()) {
-                Ok(first)
-                    if fresh.is_empty() && self.encoding().first_nonunique() == Some(level) =>
-                {
+                Ok(first) if fresh.is_empty() && self.may_repeat(level) => {
+                    // The entry gets a position of its own, in order among those of its coordinate.
                     let mut run = first..segment.end;
                     run.find(|other| *self.only_path(level, *other) > *path).unwrap_or(segment.end)
                 }
@@ -116,6 +111,7 @@ impl Storage {
             .zip(self.map.sizes())
             .fold(0, |parent, (at, size)| parent * size + at);
         let group = self.children(last, parent);
+        // Each entry's offset and, unless it is the new one, its slot and its value.
         let kept = group.clone().filter(|slot| self.given[*slot as usize]);
         let mut entries: Vec<_> = kept
             .map(|slot| (self.coordinate(last, slot), Some((slot, self.values.get(slot as usize)))))

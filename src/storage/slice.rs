@@ -1,20 +1,11 @@
 //! `insert_slice` on sparse storage, which MLIR accepts but cannot lower.
 
-use super::{CoordinateList, Storage};
+use super::{CoordinateList, Storage, hold};
 use crate::error::{Result, refuse};
 use crate::limits::MemoryLimit;
-use crate::tensor::{Entry, Scalar, Slice, TensorWriter};
+use crate::tensor::{Entry, Shape, Slice, TensorWriter};
 
 impl Storage {
-    /// Calls `visit` with the cell, the slot and the value of every entry, leaving out padding.
-    pub fn for_each_entry(&self, mut visit: impl FnMut(&[u64], usize, Scalar)) {
-        self.for_each(&mut (), |cell, slot, _| {
-            if self.given[slot] {
-                visit(cell, slot, self.values.get(slot));
-            }
-        });
-    }
-
     /// The storage with the entries in `slice` replaced by `entries`, whose cells count within
     /// the slice. Time and memory go with the number of entries, whatever the shape.
     ///
@@ -43,11 +34,11 @@ impl Storage {
                 writer.push(cell, value);
             }
         });
-        let inside = crate::Shape::new(&slice.sizes[..])?;
+        let inside = Shape::new(&slice.sizes[..])?;
         for Entry { cell, value } in entries {
             inside.check(&cell)?;
             let cell: Vec<u64> = slice.place(&cell).into_iter().map(i64::unsigned_abs).collect();
-            writer.push(&cell, super::hold(self.element(), &cell, value)?);
+            writer.push(&cell, hold(self.element(), &cell, value)?);
         }
         let tensor = writer.finish(shape.clone(), self.element());
         CoordinateList::new(&tensor, self.encoding(), self.element(), limit, &mut ())?

@@ -7,7 +7,7 @@ use super::levels::{Format, with_format};
 use super::{Event, Observer, Storage};
 use crate::encoding::{LevelExpr, LevelKind};
 use crate::error::{Result, refuse};
-use crate::tensor::{Shape, Tensor, TensorWriter};
+use crate::tensor::{Scalar, Shape, Tensor, TensorWriter};
 use crate::words::tuple;
 
 impl Storage {
@@ -44,11 +44,20 @@ impl Storage {
         self.select(&everything, observer, visit).expect("an open pattern fits any shape");
     }
 
+    /// Calls `visit` with the cell, the slot and the value of every entry, leaving out padding.
+    pub fn for_each_entry(&self, mut visit: impl FnMut(&[u64], usize, Scalar)) {
+        self.for_each(&mut (), |cell, slot, _| {
+            if self.given[slot] {
+                visit(cell, slot, self.values.get(slot));
+            }
+        });
+    }
+
     /// The slots of `values` that belong to a cell: none if it is absent, and several only under
     /// a nonunique level.
     pub fn locate(&self, cell: &[u64], observer: &mut impl Observer) -> Result<Vec<usize>> {
-        let (pattern, mut slots): (Vec<_>, _) =
-            (cell.iter().copied().map(Some).collect(), Vec::new());
+        let pattern: Vec<_> = cell.iter().copied().map(Some).collect();
+        let mut slots = Vec::new();
         self.select(&pattern, observer, |_, slot, _| slots.push(slot))?;
         Ok(slots)
     }
@@ -87,12 +96,7 @@ impl Storage {
 
     /// A parent's children, reporting the positions that were read for them.
     #[inline]
-    pub(super) fn open(
-        &self,
-        level: usize,
-        parent: u64,
-        observer: &mut impl Observer,
-    ) -> Range<u64> {
+    fn open(&self, level: usize, parent: u64, observer: &mut impl Observer) -> Range<u64> {
         let segment = self.children(level, parent);
         if let Some(slot) = with_format!(self.map, level, |format| format.bounds_slot(parent)) {
             observer.see(|| Event::Opened { level, parent, slot, segment: segment.clone() });
@@ -102,7 +106,8 @@ impl Storage {
 
     /// The first position of a segment with the coordinate `wanted`, or else where it would go.
     ///
-    /// An ordered level is halved. A nonordered one makes no promise, so it is read from its start.
+    /// An ordered level is halved. A nonordered one makes no promise and a structured group is
+    /// short, so those are read from their start.
     pub(super) fn search(
         &self,
         level: usize,
@@ -140,7 +145,7 @@ impl Storage {
     }
 
     /// Whether one segment of a level may hold a coordinate twice.
-    fn may_repeat(&self, level: usize) -> bool {
+    pub(super) fn may_repeat(&self, level: usize) -> bool {
         self.encoding().first_nonunique() == Some(level)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Walk;
 use crate::storage::Array;
-use crate::tensor::Scalar;
+use crate::tensor::{Scalar, Shape};
 
 /// Which storage a thing belongs to. Only a conversion has a target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -101,6 +101,12 @@ pub struct Board {
     rows: Vec<(Row, Vec<Option<Item>>)>,
     /// How many steps have been applied.
     applied: usize,
+}
+
+impl Subject {
+    pub(super) fn cell(shape: &Shape, cell: &[u64]) -> Self {
+        Self::Cell(shape.flatten(cell) as u32)
+    }
 }
 
 impl Item {

@@ -1,9 +1,9 @@
 //! The walk through building: MLIR's `fromCOO`.
 
 use super::code::{Author, Line};
-use super::model::Roll;
+use super::model::Numbering;
 use super::script::{Models, Script};
-use super::writing::Writer;
+use super::writer::Writer;
 use super::{Model, Side, listing};
 use crate::storage::Event;
 use crate::tensor::Tensor;
@@ -16,18 +16,28 @@ pub(super) fn narrate(
     events: &[Event],
 ) -> Models {
     let author = Author { map: model.storage.map(), naming: script.naming };
-    author.build(script.code.add(Line::List, format!("list each entry {}, v", author.dims())));
+    script.code.add(Line::List, format!("list each entry {}, v", author.dims()));
+    author.build(&mut script.code);
 
     script.phase("permute");
     listing::show_cells(script, tensor.shape().rank(), tensor.len());
     script.show_empty_storage(Side::Source, &model);
-    let mut roll = Roll::default();
+    let mut numbering = Numbering::default();
     for (row, entry) in tensor.entries().enumerate() {
         let value = model.storage.element().hold(entry.value).unwrap_or(entry.value);
-        listing::put_cell(script, row, roll.next(tensor.shape(), &entry.cell), &entry.cell, value);
+        listing::put_cell(
+            script,
+            row,
+            numbering.next(tensor.shape(), &entry.cell),
+            &entry.cell,
+            value,
+        );
     }
     let entries = count(tensor.len() as u64, "entry");
-    script.say(Line::List, format!("The tensor starts as a list of **{entries}**, each a cell and a value, in the order given."));
+    let sentence = format!(
+        "The tensor starts as a list of **{entries}**, each a cell and a value, in the order given."
+    );
+    script.say(Line::List, sentence);
     assemble(script, Side::Source, &model, events);
     vec![(Side::Source, 0, model)]
 }

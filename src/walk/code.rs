@@ -64,7 +64,7 @@ impl Code {
     }
 }
 
-/// The words that the code of one encoding is made of.
+/// Writes the code of one encoding.
 #[derive(Clone, Copy)]
 pub(super) struct Author<'a> {
     pub map: &'a LevelMap,
@@ -158,6 +158,7 @@ impl Author<'_> {
         code.add(Line::Value, format!("{}.push(v)", self.array(Values)));
     }
 
+    /// The line that gives each array of positions its leading 0, if there are any.
     pub fn start(self, code: &mut Code) {
         let levels = (0..self.map.depth()).filter(|level| self.map.kind(*level).has_positions());
         let arrays = join(levels.map(|level| self.array(Positions(level))), " = ");
@@ -176,15 +177,7 @@ impl Author<'_> {
             let own =
                 if level + 1 == self.map.depth() { "p".to_owned() } else { format!("p{level}") };
             let coordinates = self.array(Coordinates(level));
-            let (first, next) = match kind {
-                LevelKind::LooseCompressed => (format!("2×{parent}"), format!("2×{parent}+1")),
-                _ if level == 0 => ("0".to_owned(), "1".to_owned()),
-                _ => (parent.clone(), format!("{parent}+1")),
-            };
-            let segment = match kind {
-                LevelKind::Structured { n, .. } => format!("{parent}×{n} .. {parent}×{n} + {n}"),
-                _ => format!("{0}[{first}] .. {0}[{next}]", self.array(Positions(level))),
-            };
+            let segment = self.segment(level, &parent);
             match (kind, known) {
                 (LevelKind::Dense | LevelKind::Batch, _) => {
                     if !known {
@@ -228,6 +221,19 @@ impl Author<'_> {
         }
         self.recover(code, fixed);
         format!("{}[{parent}]", self.array(Values))
+    }
+
+    /// The range of positions under `parent`, for a level that has to be searched or looped over.
+    fn segment(self, level: usize, parent: &str) -> String {
+        let (first, next) = match self.map.kind(level) {
+            LevelKind::Structured { n, .. } => {
+                return format!("{parent}×{n} .. {parent}×{n} + {n}");
+            }
+            LevelKind::LooseCompressed => (format!("2×{parent}"), format!("2×{parent}+1")),
+            _ if level == 0 => ("0".to_owned(), "1".to_owned()),
+            _ => (parent.to_owned(), format!("{parent}+1")),
+        };
+        format!("{0}[{first}] .. {0}[{next}]", self.array(Positions(level)))
     }
 
     /// Whether the given dimensions settle a level's coordinate. If so, adds the line that says how.

@@ -1,23 +1,22 @@
 //! The walk through a conversion: by counting where the target allows it, or else by sorting.
 
 use super::code::{Author, Line};
+use super::model::Numbering;
 use super::script::{Models, Script};
-use super::writing::Writer;
-use super::{Item, Model, Plan, Row, Side, Token, build, listing, model};
+use super::writer::Writer;
+use super::{Item, Model, Plan, Row, Side, Token, build, limits, listing};
 use crate::error::Result;
 use crate::limits::MemoryLimit;
 use crate::storage::Array::{Coordinates, Positions, Values};
 use crate::storage::{CoordinateList, Detour, Event};
-use crate::words::capitalised;
-use crate::words::count;
+use crate::words::{capitalised, count};
 
 pub(super) fn narrate(script: &mut Script, source: Model, plan: &Plan) -> Result<Models> {
     let (storage, limit) = (&source.storage, MemoryLimit::PAGE);
     let encoding = plan.target.as_ref().unwrap_or(source.encoding());
     let entries = storage.to_tensor(&mut ());
-    model::admit(
-        CoordinateList::new(&entries, encoding, storage.element(), limit, &mut ())?.cost().slots(),
-    )?;
+    let cost = CoordinateList::new(&entries, encoding, storage.element(), limit, &mut ())?.cost();
+    limits::admit(cost.slots())?;
     let mut events = Vec::new();
     let target = Model::new(storage.convert(encoding, limit, &mut events)?);
 
@@ -43,10 +42,10 @@ fn through_list(
     events: &[Event],
     len: usize,
 ) {
-    let (author, naming) =
-        (Author { map: target.storage.map(), naming: script.naming }, script.naming);
-    author
-        .build(script.code.add(Line::List, format!("list each source entry {}, v", author.dims())));
+    let naming = script.naming;
+    let author = Author { map: target.storage.map(), naming };
+    script.code.add(Line::List, format!("list each source entry {}, v", author.dims()));
+    author.build(&mut script.code);
     script.phase("list");
     listing::show_cells(script, source.storage.shape().rank(), len);
     script.show_empty_storage(Side::Target, target);
@@ -62,10 +61,10 @@ fn through_list(
     script.say(Line::None, format!("This conversion sorts a coordinate list, because {reason}."));
 
     let listed = events.iter().position(|event| matches!(event, Event::Mapped(_))).unwrap_or(0);
-    let mut roll = model::Roll::default();
+    let mut numbering = Numbering::default();
     for (row, (slot, cell)) in events[..listed].iter().filter_map(found).enumerate() {
         let value = source.storage.values().get(slot);
-        listing::put_cell(script, row, roll.next(source.storage.shape(), cell), cell, value);
+        listing::put_cell(script, row, numbering.next(source.storage.shape(), cell), cell, value);
         let kind = if source.tree.leaves[slot].given {
             ""
         } else {
@@ -86,6 +85,7 @@ fn through_list(
     build::assemble(script, Side::Target, target, &events[listed..]);
 }
 
+/// Describes a conversion without a list: to dense levels, perhaps above a last compressed one.
 fn directly(script: &mut Script, source: &Model, target: &Model, events: &[Event]) {
     let (naming, last) = (script.naming, target.depth() - 1);
     let counted = target.storage.map().kind(last).has_positions();
@@ -150,33 +150,20 @@ fn directly(script: &mut Script, source: &Model, target: &Model, events: &[Event
                     ..Item::new(zero, Token::Born(row(Values), slot))
                 };
                 script.fill(row(Values), (0..len).map(padding));
-                script.say(
-                    Line::Fill,
-                    format!(
-                        "The target's `{}` starts as **{}**.",
-                        naming.array(Values),
-                        count(len as u64, "zero")
-                    ),
-                );
+                let zeros = count(len as u64, "zero");
+                let sentence =
+                    format!("The target's `{}` starts as **{zeros}**.", naming.array(Values));
+                script.say(Line::Fill, sentence);
             }
             Event::Appended { level, position, coordinate } => {
-                let (slot, segment) =
-                    (position as usize, target.tree.levels[level][position as usize].parent);
-                let item = target.item(Side::Target, Coordinates(level), slot);
-                script.put(
-                    row(Coordinates(level)),
-                    slot,
-                    Item { number: (coordinate as i64).into(), ..item },
-                );
+                let slot = position as usize;
+                writer.put(script, Coordinates(level), slot, (coordinate as i64).into());
+                let segment = target.tree.levels[level][slot].parent;
                 script.put_number(Row::Counts, segment, position as i64 + 1);
             }
             Event::Stored { slot, value } => {
                 script.phase("place");
-                script.put(
-                    row(Values),
-                    slot as usize,
-                    Item { number: value, ..target.item(Side::Target, Values, slot as usize) },
-                );
+                writer.put(script, Values, slot as usize, value);
                 let segment = target.tree.levels[last][slot as usize].parent as u64;
                 let why = if counted {
                     format!(", the next free one of {}", segment_name(segment))
@@ -202,10 +189,9 @@ fn directly(script: &mut Script, source: &Model, target: &Model, events: &[Event
 }
 
 fn write_code(script: &mut Script, target: &Model, counted: bool) {
-    let (author, code) =
-        (Author { map: target.storage.map(), naming: script.naming }, &mut script.code);
-    let (last, each_entry) =
-        (target.depth() - 1, format!("for each source entry {}, v:", author.dims()));
+    let author = Author { map: target.storage.map(), naming: script.naming };
+    let (code, last) = (&mut script.code, target.depth() - 1);
+    let each_entry = format!("for each source entry {}, v:", author.dims());
     let values = author.array(Values);
     if !counted {
         code.add(Line::Fill, format!("fill {values} with zeros")).add(Line::None, each_entry);
@@ -229,16 +215,11 @@ fn write_code(script: &mut Script, target: &Model, counted: bool) {
     code.add(Line::None, each_entry)
         .add(Line::None, segment)
         .add(Line::None, "p = counts[s]; counts[s] += 1");
-    code.add(
-        Line::Value,
-        format!(
-            "{}[p], {values}[p] = {}, v",
-            author.array(Coordinates(last)),
-            author.variable(last)
-        ),
-    );
+    let (coordinates, name) = (author.array(Coordinates(last)), author.variable(last));
+    code.add(Line::Value, format!("{coordinates}[p], {values}[p] = {name}, v"));
 }
 
+/// The slot and the cell of a value that was read inside the shape.
 fn found(event: &Event) -> Option<(usize, &[u64])> {
     match event {
         Event::Found { slot, cell: Some(cell) } => Some((*slot as usize, cell)),

@@ -1,15 +1,15 @@
 //! The walks through insertion: in order (`lexInsert`), and through a workspace (`expInsert`).
 
-use super::code::{Author, Line};
-use super::model::{self, coordinate_token};
+use super::code::{Author, Code, Line};
+use super::model::coordinate_token;
 use super::script::{Models, Script};
-use super::writing::Writer;
-use super::{EntryId, Item, MAX_ENTRIES, Model, Plan, Row, Side, Subject, Token, listing};
+use super::writer::Writer;
+use super::{EntryId, Item, MAX_ENTRIES, Model, Plan, Row, Side, Subject, Token, limits, listing};
 use crate::error::{Result, refuse};
 use crate::limits::MemoryLimit;
-use crate::storage::{CoordinateList, Event, Inserter};
+use crate::storage::{CoordinateList, Event, Inserter, hold};
 use crate::tensor::Scalar;
-use crate::words::join;
+use crate::words::{count, join};
 
 const SIDE: Side = Side::Source;
 
@@ -17,28 +17,25 @@ const SIDE: Side = Side::Source;
 pub(super) fn in_order(script: &mut Script, list: &CoordinateList, plan: &Plan) -> Result<Models> {
     let (map, rows): (_, Vec<_>) = (list.map(), list.rows().collect());
     let mut events = Vec::new();
-    let mut inserter = start(list, &mut events)?;
+    let mut inserter = empty_inserter(list, &mut events)?;
     for (path, value) in &rows {
         inserter.insert(&map.cell(path).unwrap_or_default(), *value, &mut events)?;
     }
-    let (extra, value) =
-        (plan.cell.as_deref().unwrap_or_default(), plan.value.unwrap_or(Scalar::Int(0)));
-    crate::storage::hold(list.element(), extra, value)?;
+    let (extra, value) = plan.entry();
+    // A value that does not fit is an error, and not the refusal that the walk is to show.
+    hold(list.element(), extra, value)?;
     let refused_at = inserter.insert(extra, value, &mut events).is_err().then_some(events.len());
-    let model = Model::new(model::admitted(inserter.finish(&mut events)?)?);
+    let model = Model::new(limits::admitted(inserter.finish(&mut events)?)?);
 
     let author = Author { map: model.storage.map(), naming: script.naming };
     author.start(&mut script.code);
-    author.insert(
-        script
-            .code
-            .add(Line::List, format!("for each entry {}, v:", author.variables(0..map.depth()))),
-    );
+    let order = author.variables(0..map.depth());
+    script.code.add(Line::List, format!("for each entry {order}, v:"));
+    author.insert(&mut script.code);
     script.code.back_to(0).add(Line::Finish, "endInsert closes the last path");
     script.phase("start");
     listing::show_paths(script, map, &rows);
     script.show_empty_storage(SIDE, &model);
-    let order = author.variables(0..map.depth());
     script.say(
         Line::List,
         format!("`lexInsert` only appends, so the entries must come sorted by `{order}`."),
@@ -51,9 +48,7 @@ pub(super) fn in_order(script: &mut Script, list: &CoordinateList, plan: &Plan) 
             narrator.writer.flush(script);
             script.phase("refuse");
             let sentence = refusal(author, extra, last);
-            script
-                .say(Line::Refuse, sentence)
-                .about([Subject::Cell(map.shape().flatten(extra) as u32)]);
+            script.say(Line::Refuse, sentence).about([Subject::cell(map.shape(), extra)]);
         }
         narrator.narrate(script, event);
     }
@@ -73,7 +68,7 @@ pub(super) fn through_workspace(script: &mut Script, list: &CoordinateList) -> R
         );
     }
     let mut events = Vec::new();
-    let mut inserter = start(list, &mut events)?;
+    let mut inserter = empty_inserter(list, &mut events)?;
     for segment in rows.chunk_by(|(a, _), (b, _)| a[..last] == b[..last]) {
         for (path, value) in segment.iter().rev() {
             inserter.scatter(&map.cell(path).unwrap_or_default(), *value, &mut events)?;
@@ -84,20 +79,7 @@ pub(super) fn through_workspace(script: &mut Script, list: &CoordinateList) -> R
 
     let author = Author { map: model.storage.map(), naming: script.naming };
     let name = author.variable(last);
-    author.start(&mut script.code);
-    if last > 0 {
-        script.code.add(Line::None, format!("for each {}:", author.variables(0..last)));
-    }
-    let inside = usize::from(last > 0);
-    script.code.add(Line::None, format!("for each {name}, v in any order:"));
-    script.code.add(Line::Scatter, format!("work[{name}] += v"));
-    script.code.add(Line::None, format!("if not filled[{name}], set it and added.push({name})"));
-    script.code.back_to(inside).add(Line::Gather, "sort added");
-    author.insert(
-        script.code.add(Line::None, format!("for {name} in added, with v = work[{name}]:")),
-    );
-    script.code.back_to(inside).add(Line::Clear, "reset work and filled at added");
-    script.code.back_to(0).add(Line::Finish, "endInsert closes the last path");
+    write_workspace_code(author, &mut script.code);
 
     script.phase("start");
     [Row::Expanded, Row::Filled, Row::Added].into_iter().for_each(|row| script.show(row, size));
@@ -115,16 +97,30 @@ pub(super) fn through_workspace(script: &mut Script, list: &CoordinateList) -> R
     Ok(vec![(SIDE, 0, model)])
 }
 
-fn start(list: &CoordinateList, events: &mut Vec<Event>) -> Result<Inserter> {
-    Inserter::new(
-        list.map().shape(),
-        list.map().encoding(),
-        list.element(),
-        MemoryLimit::PAGE,
-        events,
-    )
+fn write_workspace_code(author: Author, code: &mut Code) {
+    let last = author.map.depth() - 1;
+    let name = author.variable(last);
+    author.start(code);
+    if last > 0 {
+        code.add(Line::None, format!("for each {}:", author.variables(0..last)));
+    }
+    let inside = usize::from(last > 0);
+    code.add(Line::None, format!("for each {name}, v in any order:"));
+    code.add(Line::Scatter, format!("work[{name}] += v"));
+    code.add(Line::None, format!("if not filled[{name}], set it and added.push({name})"));
+    code.back_to(inside).add(Line::Gather, "sort added");
+    code.add(Line::None, format!("for {name} in added, with v = work[{name}]:"));
+    author.insert(code);
+    code.back_to(inside).add(Line::Clear, "reset work and filled at added");
+    code.back_to(0).add(Line::Finish, "endInsert closes the last path");
 }
 
+fn empty_inserter(list: &CoordinateList, events: &mut Vec<Event>) -> Result<Inserter> {
+    let map = list.map();
+    Inserter::new(map.shape(), map.encoding(), list.element(), MemoryLimit::PAGE, events)
+}
+
+/// Why `cell` cannot follow the entry whose path is `last`.
 fn refusal(Author { map, naming }: Author, cell: &[u64], last: &[u64]) -> String {
     let path = map.path(cell, 0);
     let name = |level: usize, path: &[u64]| {
@@ -149,10 +145,8 @@ fn refusal(Author { map, naming }: Author, cell: &[u64], last: &[u64]) -> String
 
 fn clear_workspace(script: &mut Script, size: usize) {
     for row in [Row::Expanded, Row::Filled] {
-        script.fill(
-            row,
-            (0..size).map(|slot| Item { padding: true, ..Item::new(0, Token::Born(row, slot)) }),
-        );
+        let zero = |slot| Item { padding: true, ..Item::new(0, Token::Born(row, slot)) };
+        script.fill(row, (0..size).map(zero));
     }
     script.fill(Row::Added, []);
 }
@@ -176,7 +170,7 @@ impl<'a> Narrator<'a> {
     fn narrate(&mut self, script: &mut Script, event: &Event) {
         let (map, last) = (self.model.storage.map(), self.model.depth() - 1);
         match event {
-            Event::Accepted { split, .. } => self.accept(script, *split),
+            Event::Accepted { split } => self.accept(script, *split),
             Event::Scattered { path, value, sum, is_new } => {
                 scatter(script, self.model, path, [*value, *sum], *is_new)
             }
@@ -199,9 +193,12 @@ impl<'a> Narrator<'a> {
             }
             Event::Cleared => {
                 self.writer.flush(script);
-                let used = crate::words::count(script.items(Row::Added).len() as u64, "slot");
+                let used = count(script.items(Row::Added).len() as u64, "slot");
                 clear_workspace(script, map.sizes()[last] as usize);
-                script.say(Line::Clear, format!("Only the **{used}** named in `added` must be reset for the next segment.")).about_writes();
+                let sentence = format!(
+                    "Only the **{used}** named in `added` must be reset for the next segment."
+                );
+                script.say(Line::Clear, sentence).about_writes();
             }
             _ => self.writer.narrate(script, event),
         }
@@ -211,7 +208,7 @@ impl<'a> Narrator<'a> {
         self.writer.flush(script);
         let (model, naming, last) = (self.model, script.naming, self.model.depth() - 1);
         let Some(slot) = self.slots.next() else { return };
-        let cell = naming.cell(model.tree.leaves[slot].cell.as_deref().unwrap_or_default());
+        let cell = model.cell_name(naming, slot);
         let shared = model.tree.lineage(last, slot).find(|(level, _)| level + 1 == split);
         let sentence = match shared {
             _ if std::mem::take(&mut self.is_first) => {
@@ -228,14 +225,12 @@ impl<'a> Narrator<'a> {
                 "**{cell}** shares nothing with the entry before, so that path is closed and a new one opened."
             ),
         };
+        let shared =
+            shared.into_iter().flat_map(|(level, position)| model.lineage(SIDE, level, position));
         script
             .say(Line::Compare, sentence)
             .about(model.entry(slot).map(|entry| Subject::Cell(entry.cell)))
-            .about(
-                shared
-                    .into_iter()
-                    .flat_map(|(level, position)| model.lineage(SIDE, level, position)),
-            )
+            .about(shared)
             .with_all(model.variables(naming, last, slot))
             .with("d", split);
     }

@@ -1,7 +1,7 @@
 //! The steps that make the coordinate list: map, sort and merge.
 
 use super::code::{Author, Line};
-use super::model::{Roll, coordinate_token};
+use super::model::{Numbering, coordinate_token};
 use super::script::Script;
 use super::{EntryId, Item, Row, Subject, Token};
 use crate::encoding::{LevelExpr, LevelMap};
@@ -31,9 +31,9 @@ pub(super) fn put_cell(
 /// Shows a list of paths and values in place of the list of cells.
 pub(super) fn show_paths(script: &mut Script, map: &LevelMap, rows: &[(Vec<u64>, Scalar)]) {
     script.hide(|row| matches!(row, Row::ListDim(_)));
-    let mut roll = Roll::default();
+    let mut numbering = Numbering::default();
     let entry = |(path, _): &(Vec<u64>, Scalar)| {
-        roll.next(map.shape(), &map.cell(path).unwrap_or_default())
+        numbering.next(map.shape(), &map.cell(path).unwrap_or_default())
     };
     let entries: Vec<EntryId> = rows.iter().map(entry).collect();
     for level in 0..map.depth() {
@@ -110,6 +110,7 @@ pub(super) fn narrate(script: &mut Script, map: &LevelMap, event: &Event) -> boo
     true
 }
 
+/// The sentence for the map to level coordinates, with an entry that it changes if there is one.
 fn mapping(author: Author, rows: &[(Vec<u64>, Scalar)], merged: usize) -> String {
     let Author { map, naming } = author;
     let levels = author.variables(0..map.depth());
@@ -118,12 +119,10 @@ fn mapping(author: Author, rows: &[(Vec<u64>, Scalar)], merged: usize) -> String
             "The levels take the dimensions in their own order, `{levels}`, so no coordinate changes."
         );
     }
-    let shown =
-        |path: &[u64]| {
-            tuple(path.iter().enumerate().map(|(level, at)| {
-                naming.coordinate(map.encoding(), level, map.signed(level, *at))
-            }))
-        };
+    let coordinate = |(level, at): (usize, &u64)| {
+        naming.coordinate(map.encoding(), level, map.signed(level, *at))
+    };
+    let shown = |path: &[u64]| tuple(path.iter().enumerate().map(coordinate));
     let examples = rows
         .iter()
         .map(|(path, _)| (naming.cell(&map.cell(path).unwrap_or_default()), shown(path)));

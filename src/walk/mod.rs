@@ -2,31 +2,36 @@
 //!
 //! A step has a sentence, a line of pseudo-code and the small changes that it makes to the arrays
 //! on screen. Nothing here computes storage: each walk runs the engine and describes what it saw.
+//!
+//! The walks are in `build`, `read`, `insert`, `set` and `convert`. Each writes a `Script`, and
+//! leaves the steps that they have in common to `listing`, `reader` and `writer`.
 
 mod board;
 mod build;
 mod code;
 mod convert;
 mod insert;
+mod limits;
 mod listing;
 mod model;
 mod names;
 mod plan;
 mod read;
-mod reading;
+mod reader;
 mod script;
 mod set;
-mod writing;
+mod writer;
 
 use std::ops::Range;
 
 pub use board::{Board, Delta, EntryId, Item, Row, Side, Subject, Token};
-pub use model::{LIMITS, MAX_ENTRIES, Model, corner_of, fits_arrays, fits_tensor};
+pub use limits::{LIMITS, MAX_ENTRIES, corner_of, fits_arrays, fits_tensor};
+pub use model::Model;
 pub(crate) use names::variable;
 pub use names::{Names, Naming};
 pub use plan::{Plan, WalkKind};
 
-use self::script::Script;
+use self::script::{Models, Script};
 use crate::encoding::Encoding;
 use crate::error::{Result, refuse};
 use crate::limits::MemoryLimit;
@@ -56,8 +61,8 @@ pub struct Walk {
     pub code: Vec<String>,
     /// Each row that is ever on screen.
     pub rows: Vec<RowSpan>,
-    /// The storage on screen: a side, the step from which it holds, and the storage.
-    models: Vec<(Side, usize, Model)>,
+    /// The storage on screen.
+    models: Models,
     /// The side whose arrays start empty and are filled by the steps.
     pub growing: Option<Side>,
 }
@@ -101,7 +106,8 @@ impl Walk {
         naming: Naming,
     ) -> Result<Self> {
         let (list, model, events) = build(tensor, encoding, element)?;
-        let (mut script, plan) = (Script::new(naming), plan.completed(&model)?);
+        let plan = plan.completed(&model)?;
+        let mut script = Script::new(naming);
         let models = match plan.kind {
             WalkKind::Build => build::narrate(&mut script, tensor, model, &events),
             WalkKind::Enumerate => read::enumerate(&mut script, model),
@@ -125,8 +131,8 @@ impl Walk {
         _: &Plan,
         naming: Naming,
     ) -> Result<Self> {
-        let ((_, model, events), mut script) =
-            (build(tensor, encoding, element)?, Script::new(naming));
+        let (_, model, events) = build(tensor, encoding, element)?;
+        let mut script = Script::new(naming);
         let models = build::narrate(&mut script, tensor, model, &events);
         Ok(script.finish(Plan::default(), models))
     }
@@ -157,7 +163,7 @@ impl Walk {
         (side, self.model(side, step).unwrap_or(first))
     }
 
-    /// The step that wrote a slot or, if none did, the first that is about the subject.
+    /// The last step after the first that wrote a slot, or else the first that is about the subject.
     pub fn step_about(&self, subject: Subject) -> Option<usize> {
         let writes = |step: &Step| {
             step.deltas.iter().any(|delta| {
@@ -183,11 +189,11 @@ fn build(
     element: ElementType,
 ) -> Result<(CoordinateList, Model, Vec<Event>)> {
     if !fits_tensor(tensor) {
-        refuse!("{}", model::too_big(tensor));
+        refuse!("{}", limits::too_big(tensor));
     }
     let mut events = Vec::new();
     let list = CoordinateList::new(tensor, encoding, element, MemoryLimit::PAGE, &mut events)?;
-    model::admit(list.cost().slots())?;
+    limits::admit(list.cost().slots())?;
     let model = Model::new(list.build(&mut events)?);
     Ok((list, model, events))
 }

@@ -2,73 +2,9 @@
 
 use super::{EntryId, Item, Naming, Row, Side, Subject, Token};
 use crate::encoding::{Encoding, LevelExpr};
-use crate::error::{Result, refuse};
-use crate::storage::{Array, Cost, Storage, Tree};
-use crate::tensor::{Scalar, Shape, Tensor};
-use crate::words::{count, grouped, join};
-
-/// The most entries that are drawn one by one.
-pub const MAX_ENTRIES: usize = 1024;
-const MAX_SIDE: u64 = 64;
-const MAX_CELLS: u128 = 4096;
-const MAX_SLOTS: u128 = 20_000;
-/// Those limits in words.
-pub const LIMITS: &str = "64 per dimension, 4096 cells, 1024 entries and 20,000 slots";
-
-/// Whether a tensor is small enough to draw whole and to walk through.
-pub fn fits_tensor(tensor: &Tensor) -> bool {
-    let shape = tensor.shape();
-    let slices: u128 =
-        shape.iter().rev().skip(2).map(|size| u128::from(*size.clamp(&1, &MAX_SIDE))).product();
-    shape.iter().all(|size| *size <= MAX_SIDE)
-        && shape.cells().max(slices) <= MAX_CELLS
-        && tensor.len() <= MAX_ENTRIES
-}
-
-/// A corner of a shape that is pleasant to walk through.
-pub fn corner_of(shape: &Shape) -> Shape {
-    let side = |dim: usize| match (shape.rank(), shape.rank() - dim) {
-        (1, _) => 16,
-        (2, _) => 8,
-        (3, _) | (_, 1..=2) => 4,
-        (_, 3..=4) => 2,
-        _ => 1,
-    };
-    let sizes: Vec<u64> =
-        shape.iter().enumerate().map(|(dim, size)| side(dim).min(*size)).collect();
-    Shape::new(sizes).expect("a part of a shape is within the limits")
-}
-
-/// Whether arrays are short enough to draw whole.
-pub fn fits_arrays(cost: &Cost) -> bool {
-    cost.slots() <= MAX_SLOTS
-}
-
-pub(super) fn too_big(tensor: &Tensor) -> String {
-    format!(
-        "a {} tensor of {} is too big to walk through: the limits are {LIMITS}",
-        tensor.shape(),
-        count(tensor.len() as u64, "entry"),
-    )
-}
-
-/// Refuses arrays with too many slots to draw.
-pub(super) fn admit(slots: u128) -> Result<()> {
-    if slots > MAX_SLOTS {
-        refuse!(
-            "{} are too many to walk through: the limit is {}",
-            count(slots, "slot"),
-            grouped(MAX_SLOTS)
-        );
-    }
-    Ok(())
-}
-
-pub(super) fn admitted(storage: Storage) -> Result<Storage> {
-    let slots =
-        Array::all(storage.encoding()).into_iter().map(|array| u128::from(storage.len(array)));
-    admit(slots.sum()).map(|()| storage)
-}
+use crate::storage::{Array, Storage, Tree};
+use crate::tensor::{Scalar, Shape};
+use crate::words::join;
 
 /// Small storage, its tree, and which entry each value is.
 #[derive(Clone, Debug, PartialEq)]
@@ -81,30 +17,17 @@ pub struct Model {
     entries: Vec<Option<EntryId>>,
 }
 
-/// Numbers the values of each cell in the order that they come.
-#[derive(Default)]
-pub(super) struct Roll(Vec<u32>);
-
-impl Roll {
-    pub fn next(&mut self, shape: &Shape, cell: &[u64]) -> EntryId {
-        let cell = shape.flatten(cell) as u32;
-        self.0.resize(shape.cells() as usize, 0);
-        let seen = &mut self.0[cell as usize];
-        *seen += 1;
-        EntryId { cell, nth: *seen - 1 }
-    }
-}
-
 impl Model {
-    /// The storage must be of a tensor and arrays that [fit](fits_tensor).
+    /// The storage must be of a tensor and arrays that [fit](super::fits_tensor).
     pub fn new(storage: Storage) -> Self {
         let tree = Tree::of(&storage);
-        let (mut roll, mut entries) = (Roll::default(), vec![None; tree.leaves.len()]);
+        let (mut numbering, mut entries) = (Numbering::default(), vec![None; tree.leaves.len()]);
+        // Entries are numbered before padding, so that an encoding's padding does not renumber them.
         for given in [true, false] {
             for (entry, leaf) in
                 entries.iter_mut().zip(&tree.leaves).filter(|(_, leaf)| leaf.given == given)
             {
-                *entry = leaf.cell.as_ref().map(|cell| roll.next(storage.shape(), cell));
+                *entry = leaf.cell.as_ref().map(|cell| numbering.next(storage.shape(), cell));
             }
         }
         Self { storage, tree, entries }
@@ -123,6 +46,16 @@ impl Model {
     /// The entry in a slot of `values`.
     pub fn entry(&self, slot: usize) -> Option<EntryId> {
         self.entries[slot]
+    }
+
+    /// How many slots of `values` are not padding.
+    pub(super) fn entry_count(&self) -> usize {
+        self.tree.leaves.iter().filter(|leaf| leaf.given).count()
+    }
+
+    /// The cell of a slot of `values`, as shown.
+    pub(super) fn cell_name(&self, naming: Naming, slot: usize) -> String {
+        naming.cell(self.tree.leaves[slot].cell.as_deref().unwrap_or_default())
     }
 
     /// What a slot holds.
@@ -190,16 +123,27 @@ impl Model {
         position: usize,
     ) -> Vec<(String, String)> {
         let variable = |(level, position): (usize, usize)| {
-            let shown = naming.coordinate(
-                self.encoding(),
-                level,
-                self.tree.levels[level][position].coordinate,
-            );
+            let coordinate = self.tree.levels[level][position].coordinate;
+            let shown = naming.coordinate(self.encoding(), level, coordinate);
             (super::variable(self.encoding(), level), shown.to_string())
         };
         let mut variables: Vec<_> = self.tree.lineage(level, position).map(variable).collect();
         variables.reverse();
         variables
+    }
+}
+
+/// Numbers the values of each cell in the order that they come.
+#[derive(Default)]
+pub(super) struct Numbering(Vec<u32>);
+
+impl Numbering {
+    pub fn next(&mut self, shape: &Shape, cell: &[u64]) -> EntryId {
+        let cell = shape.flatten(cell) as u32;
+        self.0.resize(shape.cells() as usize, 0);
+        let seen = &mut self.0[cell as usize];
+        *seen += 1;
+        EntryId { cell, nth: *seen - 1 }
     }
 }
 

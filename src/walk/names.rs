@@ -115,7 +115,7 @@ impl Naming {
     /// A level coordinate in words, such as `row 3`, `block column 1` or `k = 2`.
     pub fn node(self, encoding: &Encoding, level: usize, coordinate: i64) -> String {
         let shown = self.coordinate(encoding, level, coordinate);
-        let grouped = matches!(
+        let in_groups = matches!(
             encoding.levels()[encoding.levels().len() - 1].kind,
             LevelKind::Structured { .. }
         );
@@ -123,8 +123,8 @@ impl Naming {
         let noun = match (&encoding.levels()[level].expr, encoding.rank()) {
             (LevelExpr::Diagonal(..), _) => "diagonal".to_owned(),
             (LevelExpr::Count(_), _) => "place".to_owned(),
-            (LevelExpr::Block(..), _) if grouped => "group".to_owned(),
-            (LevelExpr::Offset(..), _) if grouped => "offset".to_owned(),
+            (LevelExpr::Block(..), _) if in_groups => "group".to_owned(),
+            (LevelExpr::Offset(..), _) if in_groups => "offset".to_owned(),
             (LevelExpr::Dim(dim), 2) => axis(*dim).to_owned(),
             (LevelExpr::Block(dim, _), 2) => format!("block {}", axis(*dim)),
             (LevelExpr::Offset(dim, _), 2) => format!("inner {}", axis(*dim)),

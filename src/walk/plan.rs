@@ -6,6 +6,7 @@ use super::Model;
 use crate::encoding::{Encoding, Preset};
 use crate::error::{Error, Result, refuse};
 use crate::limits::MemoryLimit;
+use crate::storage::Storage;
 use crate::tensor::{Scalar, Shape};
 use crate::words::choose;
 
@@ -95,57 +96,78 @@ impl Plan {
         }
     }
 
+    /// The cell and the value of a [completed](Self::completed) plan whose walk takes a cell.
+    pub(super) fn entry(&self) -> (&[u64], Scalar) {
+        (self.cell.as_deref().unwrap_or_default(), self.value.unwrap_or(DEFAULT_VALUE))
+    }
+
     /// The plan with a default for each choice that its walk needs.
     pub(super) fn completed(&self, model: &Model) -> Result<Self> {
-        let (mut plan, storage) = (self.clone(), &model.storage);
-        let shape = storage.shape();
-        let given = model.tree.leaves.iter().filter(|leaf| leaf.given);
-        let entries: Vec<&Vec<u64>> = given.filter_map(|leaf| leaf.cell.as_ref()).collect();
-        let cells = shape.cells() as u64;
-        if cells == 0 && (self.kind.takes_cell() || self.kind == WalkKind::Scan) {
+        let (mut plan, shape) = (self.clone(), model.storage.shape());
+        if shape.cells() == 0 && (self.kind.takes_cell() || self.kind == WalkKind::Scan) {
             refuse!("a {shape} tensor has no cell to walk to");
         }
-        let value = *plan.value.get_or_insert(Scalar::Int(9));
-        let absent = |from: u64| {
-            let turned = (from..cells).chain(0..from).map(|flat| shape.unflatten(flat));
-            turned.filter(|cell| !entries.contains(&cell))
-        };
-        let default_cell = || {
-            let cell = match self.kind {
-                WalkKind::Set => {
-                    let fits = |cell: &Vec<u64>| {
-                        storage.clone().with_cell(cell, value, MemoryLimit::PAGE, &mut ()).is_ok()
-                    };
-                    absent(cells / 3).take(64).find(fits).or(entries.first().copied().cloned())
-                }
-                WalkKind::Insert => absent(0).next(),
-                _ => entries.get(entries.len() / 2).copied().cloned(),
-            };
-            cell.unwrap_or_else(|| shape.unflatten(0))
-        };
+        let given = model.tree.leaves.iter().filter(|leaf| leaf.given);
+        let entries: Vec<&Vec<u64>> = given.filter_map(|leaf| leaf.cell.as_ref()).collect();
+        let value = *plan.value.get_or_insert(DEFAULT_VALUE);
         match self.kind {
-            kind if kind.takes_cell() => shape.check(plan.cell.get_or_insert_with(default_cell))?,
+            kind if kind.takes_cell() => {
+                let default = || default_cell(kind, &model.storage, &entries, value);
+                shape.check(plan.cell.get_or_insert_with(default))?;
+            }
             WalkKind::Scan => {
                 let entries_in = |row: &u64| entries.iter().filter(|cell| cell[0] == *row).count();
-                let (dim, _) = *plan
-                    .slice
-                    .get_or_insert((0, (0..shape[0]).rev().max_by_key(entries_in).unwrap_or(0)));
+                let fullest = (0..shape[0]).rev().max_by_key(entries_in).unwrap_or(0);
+                let (dim, _) = *plan.slice.get_or_insert((0, fullest));
                 if dim >= shape.rank() {
                     refuse!("a {shape} tensor has no dimension {dim}; they count from 0");
                 }
             }
             WalkKind::Convert if plan.target.is_none() => {
-                let [first, second] = match shape.rank() {
-                    1 => [Preset::Dense, Preset::Csf],
-                    2 => [Preset::Csc, Preset::Csr],
-                    _ => [Preset::Csf, Preset::Coo],
-                };
-                let preset =
-                    if Preset::of(storage.encoding()) == Some(first) { second } else { first };
-                plan.target = Some(preset.encoding(shape.rank())?);
+                plan.target = Some(default_target(model.encoding())?);
             }
             _ => {}
         }
         Ok(plan)
     }
+}
+
+const DEFAULT_VALUE: Scalar = Scalar::Int(9);
+
+/// A cell that shows the walk well: to set, an empty one with entries after it to move; to insert,
+/// an early empty one, which is likely to be refused; and to look up, the middle entry.
+fn default_cell(
+    kind: WalkKind,
+    storage: &Storage,
+    entries: &[&Vec<u64>],
+    value: Scalar,
+) -> Vec<u64> {
+    let shape = storage.shape();
+    let cells = shape.cells() as u64;
+    let absent_from = |from: u64| {
+        let all = (from..cells).chain(0..from).map(|flat| shape.unflatten(flat));
+        all.filter(|cell| !entries.contains(&cell))
+    };
+    let cell = match kind {
+        WalkKind::Set => {
+            let fits = |cell: &Vec<u64>| {
+                storage.clone().with_cell(cell, value, MemoryLimit::PAGE, &mut ()).is_ok()
+            };
+            absent_from(cells / 3).take(64).find(fits).or(entries.first().copied().cloned())
+        }
+        WalkKind::Insert => absent_from(0).next(),
+        _ => entries.get(entries.len() / 2).copied().cloned(),
+    };
+    cell.unwrap_or_else(|| shape.unflatten(0))
+}
+
+/// A well-known encoding other than `source`.
+fn default_target(source: &Encoding) -> Result<Encoding> {
+    let [first, second] = match source.rank() {
+        1 => [Preset::Dense, Preset::Csf],
+        2 => [Preset::Csc, Preset::Csr],
+        _ => [Preset::Csf, Preset::Coo],
+    };
+    let preset = if Preset::of(source) == Some(first) { second } else { first };
+    preset.encoding(source.rank())
 }

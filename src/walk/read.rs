@@ -1,14 +1,13 @@
 //! The walks that only read: read back, look up, scan and multiply.
 
 use super::code::{Author, Line};
-use super::reading::{Reader, reads};
+use super::reader::{Reader, reads};
 use super::script::{Models, Script};
 use super::{EntryId, Model, Plan, Row, Side, Subject, listing};
 use crate::error::Result;
 use crate::storage::{Event, Storage};
 use crate::tensor::Scalar;
-use crate::words::capitalised;
-use crate::words::{count, join};
+use crate::words::{capitalised, count, join};
 
 /// MLIR's `toCOO`.
 pub(super) fn enumerate(script: &mut Script, model: Model) -> Models {
@@ -23,7 +22,7 @@ pub(super) fn enumerate(script: &mut Script, model: Model) -> Models {
     );
 
     let reads = list_found(script, &model, &events);
-    let padding = entries - model.tree.leaves.iter().filter(|leaf| leaf.given).count();
+    let padding = entries - model.entry_count();
     let padding = if padding > 0 {
         format!(", {padding} of them padding that is now stored zeros")
     } else {
@@ -35,15 +34,14 @@ pub(super) fn enumerate(script: &mut Script, model: Model) -> Models {
 }
 
 pub(super) fn locate(script: &mut Script, model: Model, plan: &Plan) -> Result<Models> {
-    let cell = plan.cell.as_deref().unwrap_or_default();
+    let (cell, _) = plan.entry();
     let mut events = Vec::new();
     let slots = model.storage.locate(cell, &mut events)?;
     let pattern: Vec<_> = cell.iter().copied().map(Some).collect();
     begin(script, &model, &pattern, |_, value| format!("return {value}"));
     script.code.back_to(0).add(Line::Finish, "otherwise return 0");
 
-    let (name, subject) =
-        (script.naming.cell(cell), Subject::Cell(model.storage.shape().flatten(cell) as u32));
+    let (name, subject) = (script.naming.cell(cell), Subject::cell(model.storage.shape(), cell));
     script.say(
         Line::None,
         format!("To look up **{name}**, find its coordinate at each level in turn."),
@@ -83,7 +81,10 @@ pub(super) fn scan(script: &mut Script, model: Model, plan: &Plan) -> Result<Mod
     let in_slice = |flat: &u64| shape.unflatten(*flat)[dim] == at;
     let cells: Vec<_> =
         (0..shape.cells() as u64).filter(in_slice).map(|flat| Subject::Cell(flat as u32)).collect();
-    script.say(Line::None, format!("To scan **{name}**, go down the levels, searching wherever it settles a coordinate.")).about(cells.clone());
+    let sentence = format!(
+        "To scan **{name}**, go down the levels, searching wherever it settles a coordinate."
+    );
+    script.say(Line::None, sentence).about(cells.clone());
     let total = list_found(script, &model, &events);
 
     let across = (dim + 1) % shape.rank();
@@ -118,12 +119,12 @@ pub(super) fn multiply(script: &mut Script, model: Model) -> Result<Models> {
     });
     for (row, numbers) in [(Row::X, x.clone()), (Row::Y, vec![Scalar::Int(0); y.len()])] {
         script.show(row, numbers.len());
-        numbers
-            .into_iter()
-            .enumerate()
-            .for_each(|(slot, number)| script.put_number(row, slot, number));
+        for (slot, number) in numbers.into_iter().enumerate() {
+            script.put_number(row, slot, number);
+        }
     }
-    script.say(Line::Start, "To get `y = A × x`, start `y` at zero and visit the values in the order that they are stored.".to_owned());
+    let sentence = "To get `y = A × x`, start `y` at zero and visit the values in the order that they are stored.";
+    script.say(Line::Start, sentence.to_owned());
 
     script.phase("multiply");
     let (mut reader, mut slot, mut products) = (Reader::new(&model), 0, 0u64);
@@ -188,6 +189,7 @@ fn list_found(script: &mut Script, model: &Model, events: &[Event]) -> u64 {
     reader.reads
 }
 
+/// The pattern that fixes one coordinate, and the events of scanning it.
 fn select_slice(storage: &Storage, dim: usize, at: u64) -> Result<(Vec<Option<u64>>, Vec<Event>)> {
     let pattern: Vec<_> =
         (0..storage.shape().rank()).map(|other| (other == dim).then_some(at)).collect();
@@ -204,11 +206,10 @@ fn begin(
     innermost: impl Fn(String, String) -> String,
 ) {
     let author = Author { map: model.storage.map(), naming: script.naming };
-    let given = pattern.iter().zip(model.encoding().dims());
-    let given = join(
-        given.filter_map(|(at, name)| Some(format!("{name} = {}", script.naming.index((*at)?)))),
-        ", ",
-    );
+    let assignment = |(at, name): (&Option<u64>, &String)| {
+        at.map(|at| format!("{name} = {}", author.naming.index(at)))
+    };
+    let given = join(pattern.iter().zip(model.encoding().dims()).filter_map(assignment), ", ");
     if !given.is_empty() {
         script.code.add(Line::None, given);
     }
@@ -219,6 +220,7 @@ fn begin(
     script.show_storage(Side::Source, model);
 }
 
+/// Says the result, and hands over the storage that was shown.
 fn end(
     script: &mut Script,
     model: Model,

@@ -10,6 +10,9 @@ use crate::tensor::Scalar;
 /// The storage that a walk shows: a side, the step from which it holds, and the storage.
 pub(super) type Models = Vec<(Side, usize, Model)>;
 
+/// The end of a row's span while it is on screen.
+const STILL_SHOWN: usize = usize::MAX;
+
 pub(super) struct Script {
     pub naming: Naming,
     pub code: Code,
@@ -20,6 +23,7 @@ pub(super) struct Script {
     growing: Option<Side>,
     /// The changes that the next step will make.
     deltas: Vec<Delta>,
+    /// How many tokens [`Self::fresh_token`] has given out.
     made: usize,
 }
 
@@ -48,9 +52,9 @@ impl Script {
 
     /// Shows a row of empty slots from the next step on.
     pub fn show(&mut self, row: Row, len: usize) {
-        match self.rows.iter_mut().find(|span| span.row == row && span.steps.end == usize::MAX) {
+        match self.rows.iter_mut().find(|span| span.row == row && span.steps.end == STILL_SHOWN) {
             Some(span) => span.len = span.len.max(len),
-            None => self.rows.push(RowSpan { row, len, steps: self.steps.len()..usize::MAX }),
+            None => self.rows.push(RowSpan { row, len, steps: self.steps.len()..STILL_SHOWN }),
         }
     }
 
@@ -58,7 +62,7 @@ impl Script {
     pub fn hide(&mut self, hidden: impl Fn(Row) -> bool) {
         let (now, mut rows) = (self.steps.len(), Vec::new());
         for span in
-            self.rows.iter_mut().filter(|span| hidden(span.row) && span.steps.end == usize::MAX)
+            self.rows.iter_mut().filter(|span| hidden(span.row) && span.steps.end == STILL_SHOWN)
         {
             span.steps.end = now;
             rows.push(span.row);
@@ -97,11 +101,9 @@ impl Script {
     pub fn fill(&mut self, row: Row, items: impl IntoIterator<Item = Item>) {
         let mut len = 0;
         for item in items {
-            if self
-                .board
-                .get(row, len)
-                .is_none_or(|old| Item { written: item.written, ..old } != item)
-            {
+            // An item that stays keeps the step that wrote it.
+            let stays = |old: Item| Item { written: item.written, ..old } == item;
+            if !self.board.get(row, len).is_some_and(stays) {
                 self.put(row, len, item);
             }
             len += 1;
@@ -141,6 +143,19 @@ impl Step {
     pub(super) fn about(&mut self, subjects: impl IntoIterator<Item = Subject>) -> &mut Self {
         self.focus.extend(subjects);
         self
+    }
+
+    /// Makes the step about a node and all above it, and shows their variables.
+    pub(super) fn about_node(
+        &mut self,
+        model: &Model,
+        side: Side,
+        naming: Naming,
+        level: usize,
+        position: usize,
+    ) -> &mut Self {
+        self.about(model.lineage(side, level, position))
+            .with_all(model.variables(naming, level, position))
     }
 
     /// Makes the step about every slot that it writes.

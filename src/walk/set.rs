@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::code::{Author, Line};
 use super::script::{Models, Script};
-use super::{Item, Model, Plan, Row, Side, Subject, Token, model, read};
+use super::{Item, Model, Plan, Row, Side, Subject, Token, limits, read};
 use crate::error::Result;
 use crate::limits::MemoryLimit;
 use crate::storage::Array::{self, Coordinates, Positions, Values};
@@ -15,15 +15,13 @@ use crate::words::count;
 const SIDE: Side = Side::Source;
 
 pub(super) fn narrate(script: &mut Script, before: Model, plan: &Plan) -> Result<Models> {
-    let (cell, value) =
-        (plan.cell.as_deref().unwrap_or_default(), plan.value.unwrap_or(Scalar::Int(0)));
+    let (cell, value) = plan.entry();
     let mut events = Vec::new();
     let after = before.storage.clone().with_cell(cell, value, MemoryLimit::PAGE, &mut events)?;
-    let after = Model::new(model::admitted(after)?);
+    let after = Model::new(limits::admitted(after)?);
     write_code(script, &before);
 
-    let (name, subject) =
-        (script.naming.cell(cell), Subject::Cell(before.storage.shape().flatten(cell) as u32));
+    let (name, subject) = (script.naming.cell(cell), Subject::cell(before.storage.shape(), cell));
     script.phase("search");
     script.show_storage(SIDE, &before);
     script.say(
@@ -88,6 +86,7 @@ fn write_code(script: &mut Script, model: &Model) {
     code.back_to(0).add(Line::Replace, format!("{value} = v"));
 }
 
+/// Describes the changes to the arrays, and counts the numbers that move or grow.
 struct Editor<'a> {
     after: &'a Model,
     shifted: u64,
@@ -103,7 +102,7 @@ impl Editor<'_> {
         let mut items = script.items(row);
         let moved = (items.len() - start) as u64;
         let padding =
-            array == Values || number == Scalar::Int(-1) && self.after.encoding().is_counted();
+            array == Values || (number == Scalar::Int(-1) && self.after.encoding().is_counted());
         let fresh: Vec<_> = slots
             .clone()
             .map(|_| Item { padding, ..Item::new(number, script.fresh_token()) })

@@ -1,4 +1,5 @@
-//! What each kind of level stores. Everything else treats all kinds alike, through [`Format`].
+//! What each kind of level stores. Building, costing and reading go through [`Format`]; `raw`,
+//! which cannot trust its arrays, has its own account of each kind.
 
 pub(super) mod compressed;
 pub(super) mod dense;
@@ -54,6 +55,7 @@ pub(super) trait Format {
         0
     }
 
+    /// The positions under one parent.
     fn children(&self, arrays: &LevelArrays, parent: u64) -> Range<u64>;
 
     /// The first of the two slots of positions that bound a parent's children.
@@ -61,6 +63,7 @@ pub(super) trait Format {
         None
     }
 
+    /// The position above.
     fn parent(&self, arrays: &LevelArrays, position: u64) -> u64;
 
     /// Prepares empty arrays.

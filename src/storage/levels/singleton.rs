@@ -25,6 +25,7 @@ use crate::storage::{Array, Event, Observer};
 use crate::tensor::Scalar;
 
 pub struct Singleton {
+    /// Whether a parent without an entry gets the [`FILLER`], as in ELL.
     pub pads: bool,
 }
 

@@ -1,13 +1,15 @@
 //! The steps of a traversal, for every walk that reads storage. It counts the array reads.
 
+use std::cmp::Ordering;
+use std::ops::Range;
+
 use super::code::Line;
 use super::script::Script;
 use super::{Model, Row, Side, Step, Subject};
 use crate::encoding::LevelKind;
 use crate::storage::Array::{self, Coordinates, Positions, Values};
 use crate::storage::Event;
-use crate::words::capitalised;
-use crate::words::count;
+use crate::words::{capitalised, count};
 
 /// The array reads that an event stands for.
 pub(super) fn reads(event: &Event) -> u64 {
@@ -41,89 +43,27 @@ impl<'a> Reader<'a> {
     ) -> Option<(usize, &'e [u64])> {
         let (model, naming) = (self.model, script.naming);
         let (map, last) = (model.storage.map(), model.depth() - 1);
-        let wanted_name =
-            |level, wanted| naming.node(model.encoding(), level, map.signed(level, wanted));
         self.reads += reads(event);
         match *event {
             Event::Opened { level, parent, slot, ref segment } => {
-                let [start, end] = [slot, slot + 1].map(|slot| naming.slot(Positions(level), slot));
-                let owner = model.parent_name(naming, level, parent as usize);
-                let sentence = match segment.end - segment.start {
-                    0 => format!(
-                        "`{start}` and `{end}` are both {}, so **{owner}** is empty.",
-                        segment.end
-                    ),
-                    len => format!(
-                        "`{start}` is {} and `{end}` is {}, so **{owner}** has **{}** of `{}`.",
-                        segment.start,
-                        segment.end,
-                        count(len, "slot"),
-                        naming.array(Coordinates(level)),
-                    ),
-                };
-                let bounds = [slot, slot + 1].map(|slot| stored(Positions(level), slot));
-                self.say_under(script, Line::Loop(level), sentence, level, parent).about(bounds);
+                self.open(script, level, parent, slot, segment)
             }
             Event::Probed { level, position, wanted } => {
-                let found = model.tree.levels[level][position as usize].coordinate;
-                let halves =
-                    map.kind(level).has_positions() && !model.encoding().levels()[level].nonordered;
-                let verdict = match found.cmp(&map.signed(level, wanted)) {
-                    std::cmp::Ordering::Equal => "a match",
-                    _ if !halves => "no match",
-                    std::cmp::Ordering::Less => "too small, so only later slots can match",
-                    std::cmp::Ordering::Greater => "too big, so no later slot can match",
-                };
-                let sentence = format!(
-                    "In the search for **{}**, `{}` holds **{}**: {verdict}.",
-                    wanted_name(level, wanted),
-                    naming.slot(Coordinates(level), position),
-                    naming.coordinate(model.encoding(), level, found),
-                );
-                self.say_at(script, Line::Coordinate(level), sentence, level, position as usize)
-                    .about([stored(Coordinates(level), position)]);
+                self.probe(script, level, position, wanted)
             }
             Event::Reached { level, position, read } if level == last => {
                 self.read_coordinate = read.then(|| stored(Coordinates(level), position));
             }
-            Event::Reached { level, position, read } => {
-                let name = model.name(naming, level, position as usize);
-                if read {
-                    let sentence = format!(
-                        "`{}` says that this is **{name}**.",
-                        naming.slot(Coordinates(level), position)
-                    );
-                    self.say_at(
-                        script,
-                        Line::Coordinate(level),
-                        sentence,
-                        level,
-                        position as usize,
-                    )
-                    .about([stored(Coordinates(level), position)]);
-                } else if !map.kind(level).has_coordinates()
-                    && map.kind(level + 1) != LevelKind::Singleton
-                {
-                    let sentence = format!(
-                        "Level {level} is dense, so **{name}** is at position {position}, with nothing to read."
-                    );
-                    self.say_at(
-                        script,
-                        Line::Coordinate(level),
-                        sentence,
-                        level,
-                        position as usize,
-                    );
-                }
-            }
+            Event::Reached { level, position, read } => self.reach(script, level, position, read),
             // A singleton's one probe and an empty segment have said it already.
             Event::Missed { level, parent, wanted }
                 if map.kind(level) != LevelKind::Singleton
                     && !model.storage.children(level, parent).is_empty() =>
             {
                 let owner = capitalised(&model.parent_name(naming, level, parent as usize));
+                let wanted = naming.node(model.encoding(), level, map.signed(level, wanted));
                 let sentence = match map.kind(level).has_coordinates() {
-                    true => format!("**{owner}** has no **{}**.", wanted_name(level, wanted)),
+                    true => format!("**{owner}** has no **{wanted}**."),
                     false => format!("**{owner}** does not pass through the cells wanted."),
                 };
                 self.say_under(script, Line::Coordinate(level), sentence, level, parent);
@@ -162,6 +102,74 @@ impl<'a> Reader<'a> {
             .about(coordinate)
     }
 
+    fn open(
+        &self,
+        script: &mut Script,
+        level: usize,
+        parent: u64,
+        slot: u64,
+        segment: &Range<u64>,
+    ) {
+        let naming = script.naming;
+        let [start, end] = [slot, slot + 1].map(|slot| naming.slot(Positions(level), slot));
+        let owner = self.model.parent_name(naming, level, parent as usize);
+        let sentence = match segment.end - segment.start {
+            0 => {
+                format!("`{start}` and `{end}` are both {}, so **{owner}** is empty.", segment.end)
+            }
+            len => format!(
+                "`{start}` is {} and `{end}` is {}, so **{owner}** has **{}** of `{}`.",
+                segment.start,
+                segment.end,
+                count(len, "slot"),
+                naming.array(Coordinates(level)),
+            ),
+        };
+        let bounds = [slot, slot + 1].map(|slot| stored(Positions(level), slot));
+        self.say_under(script, Line::Loop(level), sentence, level, parent).about(bounds);
+    }
+
+    fn probe(&self, script: &mut Script, level: usize, position: u64, wanted: u64) {
+        let (encoding, map, naming) =
+            (self.model.encoding(), self.model.storage.map(), script.naming);
+        let found = self.model.tree.levels[level][position as usize].coordinate;
+        let wanted = map.signed(level, wanted);
+        let is_bisected = map.kind(level).has_positions() && !encoding.levels()[level].nonordered;
+        let verdict = match found.cmp(&wanted) {
+            Ordering::Equal => "a match",
+            _ if !is_bisected => "no match",
+            Ordering::Less => "too small, so only later slots can match",
+            Ordering::Greater => "too big, so no later slot can match",
+        };
+        let sentence = format!(
+            "In the search for **{}**, `{}` holds **{}**: {verdict}.",
+            naming.node(encoding, level, wanted),
+            naming.slot(Coordinates(level), position),
+            naming.coordinate(encoding, level, found),
+        );
+        self.say_at(script, Line::Coordinate(level), sentence, level, position as usize)
+            .about([stored(Coordinates(level), position)]);
+    }
+
+    /// Describes the way down through a level above the last.
+    fn reach(&self, script: &mut Script, level: usize, position: u64, read: bool) {
+        let (map, naming) = (self.model.storage.map(), script.naming);
+        let name = self.model.name(naming, level, position as usize);
+        let sentence = if read {
+            format!("`{}` says that this is **{name}**.", naming.slot(Coordinates(level), position))
+        } else if !map.kind(level).has_coordinates() && map.kind(level + 1) != LevelKind::Singleton
+        {
+            format!(
+                "Level {level} is dense, so **{name}** is at position {position}, with nothing to read."
+            )
+        } else {
+            return;
+        };
+        self.say_at(script, Line::Coordinate(level), sentence, level, position as usize)
+            .about(read.then(|| stored(Coordinates(level), position)));
+    }
+
+    /// Ends a step about a node, with the reads so far.
     fn say_at<'s>(
         &self,
         script: &'s mut Script,
@@ -170,12 +178,12 @@ impl<'a> Reader<'a> {
         level: usize,
         position: usize,
     ) -> &'s mut Step {
-        let variables = self.model.variables(script.naming, level, position);
-        let step =
-            script.say(line, sentence).about(self.model.lineage(Side::Source, level, position));
-        step.with_all(variables).with("reads", self.reads)
+        let naming = script.naming;
+        let step = script.say(line, sentence);
+        step.about_node(self.model, Side::Source, naming, level, position).with("reads", self.reads)
     }
 
+    /// Ends a step about the parent of a segment of `level`.
     fn say_under<'s>(
         &self,
         script: &'s mut Script,

@@ -9,8 +9,7 @@ use crate::encoding::LevelKind;
 use crate::storage::Array::{self, Coordinates, Positions, Values};
 use crate::storage::Event;
 use crate::tensor::Scalar;
-use crate::words::capitalised;
-use crate::words::{count, join};
+use crate::words::{capitalised, count, join};
 
 /// Describes the builder's events. `model` is the storage that they end in.
 pub(super) struct Writer<'a> {
@@ -106,7 +105,7 @@ impl<'a> Writer<'a> {
         };
         let cells =
             gap.filter_map(|slot| self.model.entry(slot)).map(|entry| Subject::Cell(entry.cell));
-        self.say(script, Line::Fill, sentence).about_writes().about(cells);
+        self.say(script, Line::Fill, sentence).about(cells);
     }
 
     /// The last step: what was stored, and what it takes.
@@ -114,24 +113,23 @@ impl<'a> Writer<'a> {
         self.flush(script);
         script.hide(|row| !matches!(row, Row::Stored(..)));
         let (storage, names) = (&self.model.storage, script.naming.names.words());
-        let entries = self.model.tree.leaves.iter().filter(|leaf| leaf.given).count();
-        let lens = Array::all(storage.encoding()).into_iter().fold([0; 3], |mut lens, array| {
+        let entries = self.model.entry_count();
+        let mut lens = [0; 3];
+        for array in Array::all(storage.encoding()) {
             lens[array.sort()] += storage.len(array);
-            lens
-        });
+        }
         let parts = (0..3)
-            .filter(|sort| lens[*sort] > 0 || *sort == 2)
+            .filter(|sort| lens[*sort] > 0 || *sort == Values.sort())
             .map(|sort| format!("{} in `{}`", lens[sort], names[sort]));
         let padding = match storage.values().len() - entries {
             0 => String::new(),
             padding => format!(", {padding} of them padding"),
         };
-        let (entries, slots) =
-            (count(entries as u64, "entry"), count(lens.iter().sum::<u64>(), "slot"));
-        script.say(
-            Line::None,
-            format!("Done: **{entries}** in **{slots}** ({}{padding}).", join(parts, ", ")),
-        );
+        let entries = count(entries as u64, "entry");
+        let slots = count(lens.iter().sum::<u64>(), "slot");
+        let sentence =
+            format!("Done: **{entries}** in **{slots}** ({}{padding}).", join(parts, ", "));
+        script.say(Line::None, sentence);
     }
 
     fn start(&mut self, script: &mut Script, level: usize) {
@@ -153,20 +151,21 @@ impl<'a> Writer<'a> {
 
     fn append(&mut self, script: &mut Script, level: usize, position: usize, coordinate: i64) {
         self.flush(script);
+        let (model, naming) = (self.model, script.naming);
         for (level, position) in std::mem::take(&mut self.entered) {
             // Inserting has no loop over a dense level, and nothing happens at it.
             if script.code.number_of(Line::Loop(level)).is_some() {
-                let name = self.model.name(script.naming, level, position);
+                let name = model.name(naming, level, position);
                 let sentence = format!(
                     "Next is **{name}**: level {level} is dense, so nothing is written for it."
                 );
-                self.say_at(script, Line::Loop(level), sentence, level, position);
+                self.say(script, Line::Loop(level), sentence)
+                    .about_node(model, self.side, naming, level, position);
             }
         }
         self.put(script, Coordinates(level), position, coordinate.into());
-        let (model, naming) = (self.model, script.naming);
-        let (name, slot) =
-            (model.name(naming, level, position), naming.slot(Coordinates(level), position));
+        let name = model.name(naming, level, position);
+        let slot = naming.slot(Coordinates(level), position);
         let mut leaves = model.tree.levels[level][position]
             .leaves
             .clone()
@@ -182,7 +181,8 @@ impl<'a> Writer<'a> {
                 more + 1
             ),
         };
-        self.say_at(script, Line::Coordinate(level), sentence, level, position)
+        self.say(script, Line::Coordinate(level), sentence)
+            .about_node(model, self.side, naming, level, position)
             .about(entry.map(|entry| Subject::Cell(entry.cell)));
     }
 
@@ -190,7 +190,7 @@ impl<'a> Writer<'a> {
         self.flush(script);
         self.put_value(script, slot, value);
         let (model, naming, last) = (self.model, script.naming, self.model.depth() - 1);
-        let cell = naming.cell(model.tree.leaves[slot].cell.as_deref().unwrap_or_default());
+        let cell = model.cell_name(naming, slot);
         let (node, value) = (&model.tree.levels[last][slot], model.spell(value));
         let size = model.storage.map().sizes()[last];
         let place = match model.storage.map().kind(last) {
@@ -214,7 +214,8 @@ impl<'a> Writer<'a> {
             "Entry **{cell}** stores its value **{value}** in `{}`{place}.",
             naming.slot(Values, slot)
         );
-        self.say_at(script, Line::Value, sentence, last, slot)
+        self.say(script, Line::Value, sentence)
+            .about_node(model, self.side, naming, last, slot)
             .about(model.leaf_subjects(self.side, slot))
             .with("v", value);
     }
@@ -262,7 +263,7 @@ impl<'a> Writer<'a> {
                 naming.array(Coordinates(level)),
             ),
         };
-        let step = self.say(script, Line::Close(level), sentence).about_writes();
+        let step = self.say(script, Line::Close(level), sentence);
         if let Some(above) = level.checked_sub(1) {
             step.about((first..=last).flat_map(|parent| model.lineage(self.side, above, parent)));
             step.with_all(model.variables(naming, above, last));
@@ -282,32 +283,16 @@ impl<'a> Writer<'a> {
         self.put(script, Values, slot, value);
     }
 
-    fn put(&self, script: &mut Script, array: Array, slot: usize, number: Scalar) {
-        script.put(
-            self.row(array),
-            slot,
-            Item { number, ..self.model.item(self.side, array, slot) },
-        );
+    /// Writes a number with the identity that its slot has in the finished storage.
+    pub fn put(&self, script: &mut Script, array: Array, slot: usize, number: Scalar) {
+        let item = Item { number, ..self.model.item(self.side, array, slot) };
+        script.put(self.row(array), slot, item);
     }
 
+    /// Ends a step about the slots just written. Code that has a line for finishing stays on it.
     fn say<'s>(&self, script: &'s mut Script, line: Line, sentence: String) -> &'s mut Step {
         let in_finish = self.finishing && script.code.number_of(Line::Finish).is_some();
-        script.say(if in_finish { Line::Finish } else { line }, sentence)
-    }
-
-    fn say_at<'s>(
-        &self,
-        script: &'s mut Script,
-        line: Line,
-        sentence: String,
-        level: usize,
-        position: usize,
-    ) -> &'s mut Step {
-        let variables = self.model.variables(script.naming, level, position);
-        self.say(script, line, sentence)
-            .about_writes()
-            .about(self.model.lineage(self.side, level, position))
-            .with_all(variables)
+        script.say(if in_finish { Line::Finish } else { line }, sentence).about_writes()
     }
 
     fn row(&self, array: Array) -> Row {
