@@ -45,7 +45,8 @@ impl Rows {
     /// The blocks of one height, for every width at once. In a band's sorted columns, each entry
     /// starts a block unless it is in that of its neighbour, which depends only on the gap between
     /// them and on its remainder.
-    pub fn blocks(&self, height: u64) -> [([u64; 2], Blocks); 9] {
+    pub fn blocks(&self, height: u64) -> [([u64; 2], Blocks); BLOCK_SIDES.len()] {
+        // How many entries have each remainder, and each gap to the entry before.
         let (mut close, mut most) = (vec![[0u64; WIDEST]; PERIOD], 0);
         with_slice!(&self.columns, |columns| {
             let mut sorted = Vec::new();
@@ -96,11 +97,8 @@ impl Rows {
             sorted.dedup();
             sorted
         };
-        (
-            found.len() as u64,
-            [found.first(), found.last()]
-                .map(|at| at.map_or(0, |at| at.wrapping_sub(shape[0]) as i64)),
-        )
+        let unbiased = |at: Option<&u64>| at.map_or(0, |at| at.wrapping_sub(shape[0]) as i64);
+        (found.len() as u64, [found.first(), found.last()].map(unbiased))
     }
 
     /// The slots of ELL in which each slice of rows is only as wide as its own longest.

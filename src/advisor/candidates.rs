@@ -1,28 +1,21 @@
-//! The encodings that are tried, and the exact cost of each from the census.
+//! The encodings that are tried, and how each is presented.
 
-use super::census::{Census, Dims, permutations, prefixes};
+use super::census::{Census, MAX_EXHAUSTIVE_RANK, permutations, prefixes};
+use super::cost::Costed;
 use super::{Candidate, reads};
 use crate::encoding::LevelExpr::{Block, Count, Diagonal, Dim, Offset};
 use crate::encoding::LevelKind::{Compressed, Dense, Singleton};
-use crate::encoding::{Encoding, Level, LevelExpr, LevelMap, Preset, Width};
-use crate::storage::{Cost, bits_for};
+use crate::encoding::{Encoding, Level, Preset, Width};
 use crate::words::join;
 
 /// Above rank 3 there are thousands of encodings, and only the smallest are worth describing.
-const MOST: usize = 400;
-
-/// An encoding with what is known of it.
-pub struct Costed {
-    pub map: LevelMap,
-    /// For each level, the positions that lead to an entry.
-    pub occupied: Vec<u64>,
-    pub cost: Cost,
-}
+const MAX_DESCRIBED: usize = 400;
 
 impl Census {
     pub fn candidates(&self) -> Vec<Candidate> {
         let rank = self.shape().rank();
-        let orders = if rank > 5 { self.orders.clone() } else { permutations(rank) };
+        let orders =
+            if rank > MAX_EXHAUSTIVE_RANK { self.orders.clone() } else { permutations(rank) };
         let plain = orders
             .iter()
             .filter(|order| prefixes(order).all(|set| self.distinct.contains_key(&set)))
@@ -46,7 +39,7 @@ impl Census {
         let kept = costed
             .into_iter()
             .enumerate()
-            .filter(|(nth, it)| *nth < MOST || Preset::of(it.map.encoding()).is_some());
+            .filter(|(nth, it)| *nth < MAX_DESCRIBED || Preset::of(it.map.encoding()).is_some());
         kept.map(|(_, costed)| self.describe(&costed)).collect()
     }
 
@@ -72,94 +65,29 @@ impl Census {
         })
     }
 
-    /// The cost at the native widths, if the census can tell it and the entries fit the encoding.
-    fn cost(&self, encoding: &Encoding) -> Option<Costed> {
-        let (levels, mut map) = (encoding.levels(), LevelMap::new(encoding, self.shape()).ok()?);
-        let side = |expr: &LevelExpr| if let Block(_, side) = expr { *side } else { 1 };
-        let is_blocked = levels.iter().any(|level| matches!(level.expr, Offset(..)));
-        let occupied = |at: usize| match (&levels[0].expr, &levels[at].expr) {
-            _ if encoding.first_nonunique().is_some_and(|first| first <= at) => Some(self.listed),
-            _ if at + 1 == levels.len() || (at > 1 && is_blocked) || encoding.is_counted() => {
-                Some(self.entries)
-            }
-            (Diagonal(..), _) => self.diagonals.map(|(count, _)| count),
-            _ if !levels[levels.len() - 1].kind.has_positions()
-                && Preset::of(encoding) == Some(Preset::NOutOfM(2, 4)) =>
-            {
-                Some(self.entries)
-            }
-            (_, expr) if is_blocked && at == 0 => {
-                self.bands.get(&(expr.dim()?, side(expr))).copied()
-            }
-            (major, minor) if is_blocked => {
-                let sides = if major.dim() == Some(0) {
-                    [side(major), side(minor)]
-                } else {
-                    [side(minor), side(major)]
-                };
-                self.blocks.get(&sides).map(|blocks| blocks.all)
-            }
-            _ => self
-                .distinct
-                .get(
-                    &levels[..=at]
-                        .iter()
-                        .filter_map(|level| level.expr.dim())
-                        .map(|dim| 1 << dim)
-                        .sum::<Dims>(),
-                )
-                .copied(),
-        };
-        let occupied: Vec<u64> = (0..levels.len())
-            .map(occupied)
-            .collect::<Option<_>>()
-            .filter(|_| !self.orders.is_empty())?;
-        if let Count(dim) = levels[0].expr {
-            map.count_up_to(self.fibres.get(&(1 - dim))?.keys().last().copied().unwrap_or(0));
-        }
-        if Preset::of(encoding) == Some(Preset::NOutOfM(2, 4)) && !self.is_two_of_four {
-            return None;
-        }
-        let bits = |at: usize| {
-            let ends = match levels[at].expr {
-                Diagonal(..) => self.diagonals.map_or([0; 2], |(_, ends)| ends),
-                Offset(..) => [0; 2],
-                ref expr => [expr.dim().map_or(0, |dim| self.largest[dim] / side(expr)) as i64; 2],
-            };
-            ends.map(|end| bits_for((end as u64).wrapping_add(map.bias(at)), map.bias(at)))
-        };
-        let bits =
-            (0..levels.len()).filter(|at| levels[*at].kind.has_coordinates()).flat_map(bits).max();
-        Some(Costed {
-            cost: Cost::new(&map, self.element, &occupied, bits.unwrap_or(0)),
-            occupied,
-            map,
-        })
-    }
-
     fn describe(&self, costed: &Costed) -> Candidate {
         let Costed { map, cost, .. } = costed;
         let has = |sort: usize| cost.arrays.iter().any(|array| array.array.sort() == sort);
         let [pos_width, crd_width] = [0, 1].map(|sort| {
             if has(sort) { cost.narrowest[sort].unstated_if_native() } else { Width::NATIVE }
         });
-        let (encoding, padding) = (
-            map.encoding().with_widths(pos_width, crd_width),
-            cost.stored() - u128::from(cost.entries),
-        );
+        let (encoding, padding) =
+            (map.encoding().with_widths(pos_width, crd_width), cost.padding());
         let preset = Preset::of(&encoding);
         let [positions, coordinates, values] = cost.bytes_by_sort();
+        // The cost is at 8 bytes a number, unless it overflowed.
         let narrowed = |bytes: u128, width: Width| {
             if bytes == u128::MAX { bytes } else { bytes / 8 * u128::from(width.bits() / 8) }
         };
-        let is_unpadded = preset != Some(Preset::NOutOfM(2, 4)) || padding == 0;
+        // MLIR does not pad a short group.
+        let pads_groups = preset == Some(Preset::NOutOfM(2, 4)) && padding > 0;
         Candidate {
             name: name(&encoding, preset),
             bytes: cost.bytes_at(cost.narrowest),
             parts: [narrowed(positions, pos_width), narrowed(coordinates, crd_width), values],
             mlir: encoding.mlir_objection().is_none()
                 && encoding.ragged_block(self.shape()).is_none()
-                && is_unpadded,
+                && !pads_groups,
             is_classic: preset.is_some_and(|preset| Preset::ALL.contains(&preset)),
             scan_reads: (0..encoding.rank())
                 .map(|dim| reads::expected(costed, Some(dim)))
@@ -176,6 +104,7 @@ impl Census {
 /// Above rank 4 the dense levels are only tried at the two ends.
 fn whole_dimensions(order: &[usize]) -> Vec<Vec<Level>> {
     let rank = order.len();
+    // A mix has a bit for each level above COO, which is set if the level is compressed.
     let is_one_run = |bits: &u32| {
         rank <= 4
             || (bits >> bits.trailing_zeros().min(31))
@@ -196,6 +125,7 @@ fn whole_dimensions(order: &[usize]) -> Vec<Vec<Level>> {
             ..Level::new(Dim(order[at]), if place.is_eq() { Compressed } else { Singleton })
         },
     };
+    // The level at which COO starts, or `rank` for none.
     let starts = (0..rank.saturating_sub(1)).chain([rank]);
     let all = starts.flat_map(|coo| {
         mixes(coo).map(move |bits| (0..rank).map(|at| level(at, bits, coo)).collect::<Vec<_>>())
@@ -205,45 +135,32 @@ fn whole_dimensions(order: &[usize]) -> Vec<Vec<Level>> {
         .collect()
 }
 
+/// The usual name of an encoding, or else its levels in short, such as `i:d k:c j:c`.
 fn name(encoding: &Encoding, preset: Option<Preset>) -> String {
     let levels = encoding.levels();
     let side = |dim: usize| {
-        levels
-            .iter()
-            .find_map(|level| {
-                if let Block(own, side) = level.expr { (own == dim).then_some(side) } else { None }
-            })
-            .unwrap_or(1)
+        let block = levels.iter().find_map(|level| match level.expr {
+            Block(own, side) if own == dim => Some(side),
+            _ => None,
+        });
+        block.unwrap_or(1)
     };
+    let in_short = |(at, level): (usize, &Level)| {
+        let is_coo = level.nonunique || level.kind == Singleton;
+        let kind = if is_coo { "coo" } else { &level.kind.name()[..1] };
+        format!("{}:{kind}", encoding.spell_expr(at))
+    };
+    let is_blocked = levels.iter().any(|level| matches!(level.expr, Offset(..)));
     match (preset, &levels[0].expr) {
-        (Some(Preset::Bsr(..)) | None, major)
-            if levels.iter().any(|level| matches!(level.expr, Offset(..))) =>
-        {
+        (Some(Preset::Bsr(..)) | None, major) if is_blocked => {
             let doubly = if levels[0].kind == Compressed { "D" } else { "" };
-            format!(
-                "{doubly}BS{} {}×{}",
-                if major.dim() == Some(0) { "R" } else { "C" },
-                side(0),
-                side(1)
-            )
+            let by = if major.dim() == Some(0) { "R" } else { "C" };
+            format!("{doubly}BS{by} {}×{}", side(0), side(1))
         }
         (Some(preset), _) => preset.to_string(),
         (None, Count(_)) => "ELL by columns".to_owned(),
         (None, Diagonal(..)) => "DIA by rows".to_owned(),
         (None, _) if levels.len() == 2 && levels[0].nonunique => "COO by columns".to_owned(),
-        (None, _) => join(
-            (0..levels.len()).map(|at| {
-                format!(
-                    "{}:{}",
-                    encoding.spell_expr(at),
-                    if levels[at].nonunique || levels[at].kind == Singleton {
-                        "coo"
-                    } else {
-                        &levels[at].kind.name()[..1]
-                    }
-                )
-            }),
-            " ",
-        ),
+        (None, _) => join(levels.iter().enumerate().map(in_short), " "),
     }
 }

@@ -15,7 +15,9 @@ use crate::tensor::{ElementType, Shape, Tensor};
 /// A set of dimensions, as a bit for each.
 pub type Dims = u32;
 
-/// Above rank 5, the most orders that the entries are sorted in.
+/// Up to this rank, every order of the dimensions is tried.
+pub const MAX_EXHAUSTIVE_RANK: usize = 5;
+/// Above it, the most orders that the entries are sorted in.
 const MAX_SORTS: usize = 10;
 
 pub enum Task {
@@ -29,8 +31,9 @@ pub struct Census {
     tensor: Rc<Tensor>,
     pub element: ElementType,
     limit: MemoryLimit,
-    /// The entries once duplicates are summed, and as they are listed.
+    /// The entries once duplicates are summed.
     pub entries: u64,
+    /// The entries as they are listed.
     pub listed: u64,
     /// How many different coordinates the entries have in a set of dimensions.
     pub distinct: BTreeMap<Dims, u64>,
@@ -42,42 +45,41 @@ pub struct Census {
     pub fibres: BTreeMap<usize, BTreeMap<u64, u64>>,
     /// Whether no group of 4 along the last dimension has more than 2 entries.
     pub is_two_of_four: bool,
-    /// For a matrix: its rows, until the blocks are counted.
+    /// For a matrix: its rows, from which the blocks are counted.
     rows: Option<Rows>,
     /// For a dimension and a side, how many bands of that many rows or columns have an entry.
     pub bands: BTreeMap<(usize, u64), u64>,
     pub blocks: BTreeMap<[u64; 2], Blocks>,
     /// The number of diagonals with an entry, and the lowest and the highest.
     pub diagonals: Option<(u64, [i64; 2])>,
-    /// The slots of sliced ELL, and the entries on and below the diagonal of a symmetric matrix.
+    /// The slots of sliced ELL.
     pub sliced_slots: u64,
+    /// The entries on and below the diagonal, if the matrix is symmetric.
     pub triangle: Option<u64>,
-    /// The values by rows, until they have been compared with those by columns.
+    /// A square matrix's entries by rows, until they have been compared with those by columns.
     by_rows: Option<CoordinateList>,
 }
 
 impl Census {
     pub fn new(tensor: Rc<Tensor>, element: ElementType, limit: MemoryLimit) -> Self {
-        let (distinct, orders, largest, fibres, bands, blocks) = Default::default();
-        let (listed, rows, by_rows) = (tensor.len() as u64, None, None);
         Self {
+            listed: tensor.len() as u64,
             tensor,
             element,
             limit,
             entries: 0,
-            listed,
-            distinct,
-            orders,
-            largest,
-            fibres,
+            distinct: BTreeMap::new(),
+            orders: Vec::new(),
+            largest: Vec::new(),
+            fibres: BTreeMap::new(),
             is_two_of_four: false,
-            rows,
-            bands,
-            blocks,
+            rows: None,
+            bands: BTreeMap::new(),
+            blocks: BTreeMap::new(),
             diagonals: None,
             sliced_slots: 0,
             triangle: None,
-            by_rows,
+            by_rows: None,
         }
     }
 
@@ -91,10 +93,13 @@ impl Census {
         sorts.chain(heights.map(|heights| Task::Blocks(heights.to_vec()))).collect()
     }
 
+    /// What the search leaves out, in words.
     pub fn cut(&self) -> Option<String> {
         match self.shape().rank() {
             2 => None,
-            ..=5 => Some("Blocks, ELL and DIA are searched for matrices only.".to_owned()),
+            ..=MAX_EXHAUSTIVE_RANK => {
+                Some("Blocks, ELL and DIA are searched for matrices only.".to_owned())
+            }
             rank => Some(format!(
                 "At rank {rank} not every order can be tried: the search took the dimensions as given, from the smallest up and from the largest down, \
                  and with each of the smallest first. Blocks, ELL and DIA are searched for matrices only."
@@ -105,9 +110,10 @@ impl Census {
     pub fn run(&mut self, task: Task) -> Result<()> {
         match (task, &self.rows) {
             (Task::Sort(order), _) => return self.sort(order),
-            (Task::Blocks(heights), Some(rows)) => self
-                .blocks
-                .extend(parallel::map(heights, |height| rows.blocks(height)).into_iter().flatten()),
+            (Task::Blocks(heights), Some(rows)) => {
+                let counted = parallel::map(heights, |height| rows.blocks(height));
+                self.blocks.extend(counted.into_iter().flatten());
+            }
             (Task::Blocks(_), None) => {}
         }
         Ok(())
@@ -117,22 +123,18 @@ impl Census {
         let (rank, is_first) = (order.len(), self.orders.is_empty());
         let levels =
             order.iter().map(|dim| Level::new(LevelExpr::Dim(*dim), LevelKind::Compressed));
-        let list = CoordinateList::new(
-            &self.tensor,
-            &Encoding::new(rank, levels.collect())?,
-            self.element,
-            self.limit,
-            &mut (),
-        )?;
+        let encoding = Encoding::new(rank, levels.collect())?;
+        let list = CoordinateList::new(&self.tensor, &encoding, self.element, self.limit, &mut ())?;
         self.distinct.extend(prefixes(&order).zip(list.occupied()));
         let lengths = self.fibres.entry(order[rank - 1]).or_default();
         if lengths.is_empty() {
             // Most fibres are short, and counting those in an array is quicker.
             let mut short = [0; 256];
             for fibre in list.fibres() {
-                *short
-                    .get_mut(fibre.len())
-                    .unwrap_or_else(|| lengths.entry(fibre.len() as u64).or_default()) += 1;
+                match short.get_mut(fibre.len()) {
+                    Some(fibres) => *fibres += 1,
+                    None => *lengths.entry(fibre.len() as u64).or_default() += 1,
+                }
             }
             lengths.extend((0..).zip(short).filter(|(_, fibres)| *fibres > 0));
         }
@@ -141,11 +143,11 @@ impl Census {
             self.largest = (0..rank)
                 .map(|level| list.coordinates(level, 0..list.len()).max().unwrap_or(0))
                 .collect();
-            let is_sparse = |fibre: std::ops::Range<usize>| {
+            let is_two_of_four = |fibre: std::ops::Range<usize>| {
                 let groups = list.coordinates(rank - 1, fibre).map(|at| at / 4);
                 groups.clone().zip(groups.skip(2)).all(|(a, b)| a != b)
             };
-            self.is_two_of_four = list.fibres().all(is_sparse);
+            self.is_two_of_four = list.fibres().all(is_two_of_four);
         }
         if rank == 2 {
             self.count_matrix(order[0], list);
@@ -172,11 +174,20 @@ impl Census {
         }
         if major == 0 {
             let rows = Rows::new(lines, &list);
-            (self.diagonals, self.sliced_slots) =
-                (Some(rows.diagonals(self.shape())), rows.sliced_slots());
-            (self.rows, self.by_rows) =
-                (Some(rows), (self.shape()[0] == self.shape()[1]).then_some(list));
+            self.diagonals = Some(rows.diagonals(self.shape()));
+            self.sliced_slots = rows.sliced_slots();
+            self.rows = Some(rows);
+            self.by_rows = (self.shape()[0] == self.shape()[1]).then_some(list);
         }
+    }
+
+    /// For each shape of block, the share of its stored values that are entries.
+    pub fn fills(&self) -> Vec<([u64; 2], f64)> {
+        let fill = |(&[height, width], blocks): (&[u64; 2], &Blocks)| {
+            let stored = blocks.all * height * width;
+            ([height, width], self.entries as f64 / stored.max(1) as f64)
+        };
+        self.blocks.iter().map(fill).collect()
     }
 
     /// The fibres along the last dimension by their entries: none, 1, 2 to 3, 4 to 7, and so on.
@@ -216,13 +227,14 @@ pub fn permutations(rank: usize) -> Vec<Vec<usize>> {
 fn orders(shape: &Shape) -> Vec<Vec<usize>> {
     let (rank, mut rising) = (shape.rank(), Vec::from_iter(0..shape.rank()));
     let mut chosen = vec![rising.clone()];
-    if rank > 5 {
+    if rank > MAX_EXHAUSTIVE_RANK {
         rising.sort_by_key(|dim| shape[*dim]);
         let led_by = |nth: usize| [&rising[nth..=nth], &rising[..nth], &rising[nth + 1..]].concat();
-        for order in
-            [rising.iter().rev().copied().collect()].into_iter().chain((0..rank).map(led_by))
-        {
-            chosen.extend((chosen.len() < MAX_SORTS && !chosen.contains(&order)).then_some(order));
+        let falling = rising.iter().rev().copied().collect();
+        for order in [falling].into_iter().chain((0..rank).map(led_by)) {
+            if chosen.len() < MAX_SORTS && !chosen.contains(&order) {
+                chosen.push(order);
+            }
         }
         return chosen;
     }

@@ -7,6 +7,7 @@
 mod blocks;
 mod candidates;
 mod census;
+mod cost;
 mod others;
 mod reads;
 mod why;
@@ -123,16 +124,7 @@ impl Advisor {
             element: census.element,
             entries: census.entries,
             lengths: census.lengths(),
-            fills: census
-                .blocks
-                .iter()
-                .map(|(sides, found)| {
-                    (
-                        *sides,
-                        census.entries as f64 / (found.all * sides[0] * sides[1]).max(1) as f64,
-                    )
-                })
-                .collect(),
+            fills: census.fills(),
             cut: census.cut(),
             progress: self.progress(),
             candidates,

@@ -8,7 +8,7 @@ use crate::encoding::Width;
 use crate::words::{capitalised, count, grouped};
 
 /// The bytes of a number up to `largest`.
-fn width(largest: u128) -> u128 {
+fn bytes_for(largest: u128) -> u128 {
     (Width::holding(u128::BITS - largest.leading_zeros()).bits() / 8).into()
 }
 
@@ -25,6 +25,7 @@ impl Census {
         all.into_iter().flatten().filter(|_| self.entries > 0).collect()
     }
 
+    /// A format with these bytes of positions and coordinates, unless its size overflows.
     fn other(
         &self,
         name: String,
@@ -51,7 +52,7 @@ impl Census {
     /// A matrix's rows, and the bytes of a row's number and of a column's. ELL also needs -1.
     fn matrix(&self) -> Option<(u128, u128, u128)> {
         let [row, column] = self.largest[..] else { return None };
-        Some((self.shape()[0].into(), width(row.into()), width(u128::from(column) + 1)))
+        Some((self.shape()[0].into(), bytes_for(row.into()), bytes_for(u128::from(column) + 1)))
     }
 
     fn packed(&self) -> Option<Candidate> {
@@ -68,7 +69,8 @@ impl Census {
     }
 
     fn hybrid(&self) -> Option<Candidate> {
-        let ((rows, row, column), lengths) = (self.matrix()?, self.fibres.get(&1)?);
+        let (rows, row, column) = self.matrix()?;
+        let lengths = self.fibres.get(&1)?;
         let spilled = |kept: u64| {
             lengths.range(kept..).map(|(len, rows)| u128::from((len - kept) * rows)).sum::<u128>()
         };
@@ -93,16 +95,16 @@ impl Census {
     }
 
     fn jagged(&self) -> Option<Candidate> {
-        let ((rows, _, _), longest, entries) =
-            (self.matrix()?, *self.fibres.get(&1)?.keys().last()?, u128::from(self.entries));
-        let coordinates = entries * width(self.largest[1].into()) + rows * width(rows - 1);
+        let (rows, entries) = (self.matrix()?.0, u128::from(self.entries));
+        let longest = *self.fibres.get(&1)?.keys().last()?;
+        let coordinates = entries * bytes_for(self.largest[1].into()) + rows * bytes_for(rows - 1);
         let why = format!(
             "rows are sorted by length into {}, with no padding but a permutation",
             count(longest, "jagged diagonal")
         );
         self.other(
             "JDS".to_owned(),
-            [(u128::from(longest) + 1) * width(entries), coordinates],
+            [(u128::from(longest) + 1) * bytes_for(entries), coordinates],
             entries,
             why,
         )
@@ -116,7 +118,7 @@ impl Census {
         );
         self.other(
             format!("Sliced ELL {SLICE}"),
-            [(rows.div_ceil(SLICE.into()) + 1) * width(slots), slots * column],
+            [(rows.div_ceil(SLICE.into()) + 1) * bytes_for(slots), slots * column],
             slots,
             why,
         )
@@ -135,7 +137,7 @@ impl Census {
             );
             self.other(
                 format!("Blocked ELL {side}×{side}"),
-                [0, slots * width(u128::from(self.largest[1] / side) + 1)],
+                [0, slots * bytes_for(u128::from(self.largest[1] / side) + 1)],
                 slots * u128::from(side * side),
                 why,
             )
@@ -152,7 +154,7 @@ impl Census {
         );
         self.other(
             "CSR of one triangle".to_owned(),
-            [(rows + 1) * width(kept), kept * width(self.largest[1].into())],
+            [(rows + 1) * bytes_for(kept), kept * bytes_for(self.largest[1].into())],
             kept,
             why,
         )

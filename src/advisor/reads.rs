@@ -1,6 +1,6 @@
 //! How many array reads a traversal takes, if the entries are spread evenly.
 
-use super::candidates::Costed;
+use super::cost::Costed;
 use crate::encoding::{LevelExpr, LevelKind};
 
 /// The reads to scan one slice of dimension `scanned` or, with `None`, to find one entry.

@@ -1,9 +1,9 @@
 //! The one fact about a tensor that makes a format good or bad for it.
 
-use super::candidates::Costed;
 use super::census::Census;
+use super::cost::Costed;
 use crate::encoding::{LevelExpr, LevelKind};
-use crate::words::{count, grouped, tuple};
+use crate::words::{capitalised, count, grouped, tuple};
 
 /// A share that is never rounded to all or nothing.
 pub fn percent(part: f64, whole: f64) -> String {
@@ -19,7 +19,8 @@ impl Census {
     pub fn why(&self, Costed { map, occupied, cost }: &Costed, positions: u128) -> String {
         let (encoding, last) = (map.encoding(), map.depth() - 1);
         let (stored, entries) = (cost.stored() as f64, cost.entries as f64);
-        let (padded, is_tight) = (percent(stored - entries, stored), entries >= 0.8 * stored);
+        let (full, padded) = (percent(entries, stored), percent(stored - entries, stored));
+        let ends_in_blocks = matches!(map.expr(last), LevelExpr::Offset(..));
         // Dense levels at the top act as one.
         let top = (0..last).take_while(|level| map.kind(*level) == LevelKind::Dense).count().max(1);
         let noun = match (map.expr(0).dim(), encoding.rank()) {
@@ -30,6 +31,7 @@ impl Census {
         let slices: f64 = map.sizes()[..top].iter().map(|size| *size as f64).product();
         let used = occupied[top - 1] as f64;
         let empty = slices - used;
+        let is_often_empty = empty >= 0.4 * slices;
         let sentence = match (map.expr(0), map.kind(0), map.kind(last)) {
             _ if cost.entries == 0 => "there are no entries, so any bytes are overhead".to_owned(),
             (&LevelExpr::Count(dim), ..) => {
@@ -40,32 +42,27 @@ impl Census {
                 )
             }
             (LevelExpr::Diagonal(..), ..) => format!(
-                "the entries lie on {}, and fill {} of the slots there",
-                count(occupied[0], "diagonal"),
-                percent(entries, stored)
+                "the entries lie on {}, and fill {full} of the slots there",
+                count(occupied[0], "diagonal")
             ),
             (_, _, LevelKind::Structured { .. }) => format!(
                 "no group of 4 has more than 2 entries, so there are no pointers; {padded} of the slots are padding"
             ),
-            _ if cost.arrays.len() == 1 => format!(
-                "{} of the cells are filled, and no indices are stored",
-                percent(entries, stored)
-            ),
-            _ if matches!(map.expr(last), LevelExpr::Offset(..)) && is_tight => {
+            _ if cost.arrays.len() == 1 => {
+                format!("{full} of the cells are filled, and no indices are stored")
+            }
+            _ if ends_in_blocks && entries >= 0.8 * stored => {
                 format!(
-                    "its blocks are {} full, so one index serves {:.1} entries",
-                    percent(entries, stored),
+                    "its blocks are {full} full, so one index serves {:.1} entries",
                     entries / (occupied[1] as f64).max(1.0)
                 )
             }
-            _ if matches!(map.expr(last), LevelExpr::Offset(..)) => format!(
-                "its blocks are only {} full, so {padded} of the values are padding",
-                percent(entries, stored)
-            ),
-            (_, _, LevelKind::Dense) => format!(
-                "it ends in a dense level, whose slots are {} full",
-                percent(entries, stored)
-            ),
+            _ if ends_in_blocks => {
+                format!("its blocks are only {full} full, so {padded} of the values are padding")
+            }
+            (_, _, LevelKind::Dense) => {
+                format!("it ends in a dense level, whose slots are {full} full")
+            }
             _ if self.listed > self.entries && encoding.first_nonunique().is_some() => {
                 format!(
                     "it keeps the {} apart, and stores all coordinates of each",
@@ -79,7 +76,7 @@ impl Census {
             _ if last == 0 => {
                 format!("it stores one index for each of {}", count(cost.entries, "entry"))
             }
-            (_, LevelKind::Dense, _) if empty >= 0.4 * slices => {
+            (_, LevelKind::Dense, _) if is_often_empty => {
                 let share = percent(positions as f64, cost.bytes_at(cost.narrowest) as f64);
                 format!(
                     "{} of {noun}s are empty but have a pointer each, so pointers are {share} of the bytes",
@@ -91,7 +88,7 @@ impl Census {
                 percent(used, slices),
                 entries / used.max(1.0)
             ),
-            _ if empty >= 0.4 * slices => format!(
+            _ if is_often_empty => format!(
                 "{} of {noun}s are empty, so listing only the other {} pays",
                 percent(empty, slices),
                 grouped(occupied[0])
@@ -101,6 +98,6 @@ impl Census {
                 percent(used, slices)
             ),
         };
-        crate::words::capitalised(&sentence) + "."
+        capitalised(&sentence) + "."
     }
 }
