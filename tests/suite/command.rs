@@ -2,7 +2,7 @@
 
 use insta::assert_snapshot;
 
-use crate::tool::command;
+use crate::tool::{ask, command};
 
 /// The exit status, then what went to each stream.
 pub fn transcript(args: &[&str], input: &str) -> String {
@@ -45,4 +45,12 @@ fn refusals() {
 fn bad_usage_exits_with_2() {
     command(&["pack", "-"], "").assert().code(2);
     command(&["trace", "-", "-f", "csr", "--walk", "run"], "").assert().code(2);
+}
+
+#[test]
+fn a_file_named_dash_is_not_standard_output() {
+    let folder = tempfile::tempdir().unwrap();
+    let out = folder.path().join("-");
+    let answer = ask(&["convert", "-", out.to_str().unwrap(), "--as", "mtx"], "[[1, 0, 2]]");
+    assert_eq!(answer["entries"], 2);
 }

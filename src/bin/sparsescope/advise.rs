@@ -32,8 +32,8 @@ struct Report<'a> {
 
 pub fn run(args: &Advise, output: &mut Output) -> Outcome {
     let loaded = args.input.load()?;
-    let (element, is_big) =
-        (args.element.unwrap_or(loaded.tensor.element()), loaded.tensor.len() > 1 << 20);
+    let element = args.element.unwrap_or(loaded.tensor.element());
+    let is_big = loaded.tensor.len() > 1 << 20;
     let mut advisor = Advisor::new(Rc::new(loaded.tensor), element, args.input.max_memory);
     let bar = is_big.then(|| progress("comparing", advisor.progress()[1] as u64));
     while advisor.advance()? {
@@ -46,14 +46,12 @@ pub fn run(args: &Advise, output: &mut Output) -> Outcome {
     advice.candidates.truncate(args.top);
     advice.others.retain(|_| !args.mlir);
     if output.json {
-        let (shape, entries, candidates, cost_only) =
-            (&advice.shape, advice.entries, &advice.candidates, &advice.others);
         return output.object(&Report {
-            shape,
+            shape: &advice.shape,
             r#type: element.name(),
-            entries,
-            candidates,
-            cost_only,
+            entries: advice.entries,
+            candidates: &advice.candidates,
+            cost_only: &advice.others,
             notes: &notes,
         });
     }

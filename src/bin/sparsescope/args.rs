@@ -44,7 +44,7 @@ pub enum Command {
     Pack(Pack),
     /// Check an encoding, and print it in today's and 2022's syntax
     #[command(after_help = FORMAT_HELP)]
-    Encoding(Spelled),
+    Encoding(CheckEncoding),
     /// Print the steps of a storage algorithm, for a small tensor
     #[command(after_help = FORMAT_HELP)]
     Trace(Trace),
@@ -74,11 +74,11 @@ pub struct Input {
     #[arg(long, value_name = "SIZE", default_value = "8GiB", value_parser = memory_limit)]
     pub max_memory: MemoryLimit,
     #[command(flatten)]
-    pub reading: Choices,
+    pub choices: ReadingChoices,
 }
 
 #[derive(Args)]
-pub struct Choices {
+pub struct ReadingChoices {
     /// Which tensor, of a file that holds several
     #[arg(long, value_name = "NAME")]
     pub tensor: Option<String>,
@@ -155,7 +155,7 @@ pub struct Pack {
 }
 
 #[derive(Args)]
-pub struct Spelled {
+pub struct CheckEncoding {
     /// The encoding or preset
     pub format: String,
     /// Check it as part of this tensor type, such as 4x?xf32
@@ -168,11 +168,11 @@ pub struct Trace {
     #[command(flatten)]
     pub stored: Stored,
     #[command(flatten)]
-    pub walk: Walked,
+    pub walk: WalkChoices,
 }
 
 #[derive(Args)]
-pub struct Walked {
+pub struct WalkChoices {
     /// The algorithm [default: build]
     #[arg(short, long, value_parser = one_of::<WalkKind>(WalkKind::ALL.map(WalkKind::key)))]
     pub walk: Option<WalkKind>,
@@ -233,13 +233,13 @@ pub struct Render {
     #[arg(long, default_value = "light", value_parser = one_of::<Theme>(Theme::ALL.map(Theme::key)))]
     pub theme: Theme,
     #[command(flatten)]
-    pub reading: Choices,
+    pub choices: ReadingChoices,
     #[command(flatten)]
-    pub walk: Walked,
+    pub walk: WalkChoices,
 }
 
 #[derive(Args)]
-pub struct Source {
+pub struct ProgramFile {
     /// MLIR's text; - for standard input
     pub file: PathBuf,
     /// Take only this part of a file that is split by `// -----`, counted from 1
@@ -253,7 +253,7 @@ pub struct Source {
 #[derive(Args)]
 pub struct Check {
     #[command(flatten)]
-    pub source: Source,
+    pub source: ProgramFile,
     /// Print the program after bufferization instead
     #[arg(long)]
     pub bufferized: bool,
@@ -262,7 +262,7 @@ pub struct Check {
 #[derive(Args)]
 pub struct Run {
     #[command(flatten)]
-    pub source: Source,
+    pub source: ProgramFile,
     /// The function [default: main, or else the last]
     #[arg(long, value_name = "NAME")]
     pub function: Option<String>,

@@ -1,41 +1,36 @@
 //! `sparsescope convert`: a tensor as another kind of file.
 
+use std::path::Path;
+
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use serde_json::json;
 use sparsescope::Error;
-use sparsescope::encoding::Spelling;
 use sparsescope::io::{Export, Exported};
 use sparsescope::words::file_stem;
 
 use crate::args::Convert;
+use crate::input::parse_format;
 use crate::output::{Outcome, Output};
 use crate::save::save;
 
 pub fn run(args: &Convert, output: &mut Output) -> Outcome {
     let name = args.out.file_name().unwrap_or_default().to_string_lossy();
     let lower = name.to_lowercase();
-    let extension = lower.trim_end_matches(".gz").rsplit('.').next();
-    let by_name = Export::ALL
-        .into_iter()
-        .find(|export| Some(export.extension()) == extension && extension != Some("txt"));
-    let export = args.kind.or(by_name).ok_or_else(|| Error::new(format!("cannot tell what to write to `{name}`; end it in .mtx, .tns, .npz, .json, .mlir or .py, or pass --as")))?;
-    // A mistyped format is reported before a big file is read.
-    let parse = |rank| {
-        args.format
-            .as_deref()
-            .map(|text| Spelling::parse(text, rank))
-            .transpose()
-            .map_err(|error| error.within("--format"))
-    };
+    let export = args.kind.or(export_named(&lower)).ok_or_else(|| {
+        Error::new(format!(
+            "cannot tell what to write to `{name}`; end it in .mtx, .tns, .npz, .json, .mlir or .py, \
+             or pass --as"
+        ))
+    })?;
+    let parse = |rank| args.format.as_deref().map(|text| parse_format(text, rank)).transpose();
     parse(None)?;
     let loaded = args.input.load()?;
     let (tensor, spelling) = (&loaded.tensor, parse(Some(loaded.tensor.shape().rank()))?);
-    let stated = spelling
-        .as_ref()
-        .map(|spelling| spelling.element_for(tensor.shape()))
-        .transpose()?
-        .flatten();
+    let stated = match &spelling {
+        Some(spelling) => spelling.element_for(tensor.shape())?,
+        None => None,
+    };
     let exported = Exported {
         stem: &file_stem(&name),
         encoding: spelling.as_ref().map(|spelling| &spelling.encoding),
@@ -53,8 +48,19 @@ pub fn run(args: &Convert, output: &mut Output) -> Outcome {
             .map_err(|error| Error::new(format!("the file could not be written: {error}")))
     })?;
     output.notes(&loaded.notes);
-    if !output.json || name == "-" {
+    if !output.json || args.out == Path::new("-") {
         return Ok(());
     }
-    output.object(&json!({ "kind": export.key(), "shape": tensor.shape(), "entries": tensor.len(), "notes": loaded.notes }))
+    output.object(&json!({
+        "kind": export.key(),
+        "shape": tensor.shape(),
+        "entries": tensor.len(),
+        "notes": loaded.notes,
+    }))
+}
+
+/// The kind of file that a name in lower case asks for. `.txt` could be anything.
+fn export_named(name: &str) -> Option<Export> {
+    let extension = name.trim_end_matches(".gz").rsplit('.').next().filter(|it| *it != "txt")?;
+    Export::ALL.into_iter().find(|export| export.extension() == extension)
 }

@@ -4,10 +4,10 @@ use serde_json::json;
 use sparsescope::encoding::{Preset, Spelling};
 use sparsescope::syntax::TensorType;
 
-use crate::args::Spelled;
+use crate::args::CheckEncoding;
 use crate::output::{Outcome, Output};
 
-pub fn run(args: &Spelled, output: &mut Output) -> Outcome {
+pub fn run(args: &CheckEncoding, output: &mut Output) -> Outcome {
     let tensor: Option<TensorType> = args
         .tensor
         .as_deref()

@@ -30,10 +30,9 @@ pub fn run(input: &Input, output: &mut Output) -> Outcome {
         .filter(|other| other.label.starts_with("Open "))
         .filter_map(|other| other.reading.tensor)
         .collect();
-    notes.extend(
-        (!others.is_empty())
-            .then(|| format!("For another, pass --tensor with one of: {}.", others.join(", "))),
-    );
+    if !others.is_empty() {
+        notes.push(format!("For another, pass --tensor with one of: {}.", others.join(", ")));
+    }
     if output.json {
         return output.object(&json!({
             "shape": shape,
@@ -50,11 +49,8 @@ pub fn run(input: &Input, output: &mut Output) -> Outcome {
         ("type", element.to_string()),
         ("entries", grouped(tensor.len() as u64)),
     ];
-    rows.extend(
-        notes
-            .into_iter()
-            .enumerate()
-            .map(|(nth, note)| (if nth == 0 { "notes" } else { "" }, note)),
-    );
+    for (nth, note) in notes.into_iter().enumerate() {
+        rows.push((if nth == 0 { "notes" } else { "" }, note));
+    }
     output.table(&rows)
 }

@@ -9,7 +9,10 @@ use sparsescope::io::{self, Alternative, Bytes, Loaded, Reading, TableKind};
 use sparsescope::storage::keep_largest;
 use sparsescope::{ElementType, Encoding, Error, MemoryLimit, Result};
 
-use crate::args::{Choices, Input, Stored};
+use crate::args::{Input, ReadingChoices, Stored};
+
+/// A file of this size takes long enough to deserve a progress bar.
+const SLOW_BYTES: u64 = 1 << 26;
 
 /// What errors call a file.
 pub fn name_of(path: &Path) -> String {
@@ -27,7 +30,7 @@ pub fn with_file<T>(path: &Path, read: impl FnOnce(Bytes) -> Result<T>) -> Resul
     let cannot_open = |error| Error::new(format!("cannot open {name}: {error}"));
     let file = File::open(path).map_err(cannot_open)?;
     let metadata = file.metadata().map_err(cannot_open)?;
-    let bar = if metadata.len() < 1 << 26 {
+    let bar = if metadata.len() < SLOW_BYTES {
         ProgressBar::hidden()
     } else {
         progress("reading", metadata.len())
@@ -44,6 +47,11 @@ pub fn progress(what: &'static str, len: u64) -> ProgressBar {
     ProgressBar::new(len).with_style(style).with_message(what).with_finish(ProgressFinish::AndClear)
 }
 
+/// Reads `--format`. Call it without a rank first, to report a typo before a big file is read.
+pub fn parse_format(text: &str, rank: Option<usize>) -> Result<Spelling> {
+    Spelling::parse(text, rank).map_err(|error| error.within("--format"))
+}
+
 pub fn load(
     path: &Path,
     name: Option<&str>,
@@ -55,7 +63,7 @@ pub fn load(
     })
 }
 
-impl Choices {
+impl ReadingChoices {
     pub fn reading(&self) -> Reading {
         let table = self
             .table
@@ -68,7 +76,7 @@ impl Choices {
 impl Input {
     /// The tensor, with a note for each other way to read its table.
     pub fn load(&self) -> Result<Loaded> {
-        let own = self.reading.reading();
+        let own = self.choices.reading();
         let mut loaded = load(&self.file, self.name.as_deref(), &own, self.max_memory)?;
         let hint = |Alternative { label, reading }: &Alternative| {
             let flag = match reading {
@@ -92,12 +100,9 @@ impl Input {
 
 impl Stored {
     pub fn load(&self) -> Result<(Loaded, Encoding, ElementType)> {
-        // A mistyped format is reported before a big file is read.
-        let parse =
-            |rank| Spelling::parse(&self.format, rank).map_err(|error| error.within("--format"));
-        parse(None)?;
+        parse_format(&self.format, None)?;
         let mut loaded = self.input.load()?;
-        let spelling = parse(Some(loaded.tensor.shape().rank()))?;
+        let spelling = parse_format(&self.format, Some(loaded.tensor.shape().rank()))?;
         let element = self.element.or(spelling.element_for(loaded.tensor.shape())?);
         if self.keep_largest {
             let pruned = keep_largest(&loaded.tensor, &spelling.encoding, self.input.max_memory)?;

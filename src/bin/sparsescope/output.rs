@@ -58,14 +58,13 @@ impl Output {
                 writeln!(io::stderr(), "error: cannot write the result: {error}")
             }
             Failure::Input(error) if self.json => {
-                let tensors = if let Some(Remedy::Choose(names)) = &error.remedy {
-                    Some(names)
-                } else {
-                    None
+                let tensors = match &error.remedy {
+                    Some(Remedy::Choose(names)) => Some(names),
+                    _ => None,
                 };
-                let _ = self.object(
-                    &json!({ "error": { "message": error.message, "line": error.line(), "tensors": tensors } }),
-                );
+                let error =
+                    json!({ "message": error.message, "line": error.line(), "tensors": tensors });
+                let _ = self.object(&json!({ "error": error }));
                 self.stdout.flush()
             }
             Failure::Input(error) => writeln!(io::stderr(), "{}", render(error)),

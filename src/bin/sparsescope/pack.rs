@@ -15,13 +15,8 @@ const SHOWN: usize = 40;
 
 pub fn run(args: &Pack, output: &mut Output) -> Outcome {
     let (mut loaded, encoding, element) = args.stored.load()?;
-    let list = CoordinateList::new(
-        &loaded.tensor,
-        &encoding,
-        element,
-        args.stored.input.max_memory,
-        &mut (),
-    )?;
+    let limit = args.stored.input.max_memory;
+    let list = CoordinateList::new(&loaded.tensor, &encoding, element, limit, &mut ())?;
     // The arrays can have the memory of the entries.
     drop(loaded.tensor);
     loaded.notes.extend(list.notes());
@@ -36,7 +31,7 @@ pub fn run(args: &Pack, output: &mut Output) -> Outcome {
             level_sizes: storage.map().sizes(),
             bytes: cost.bytes(),
             stored: cost.stored(),
-            padding: cost.stored() - u128::from(cost.entries),
+            padding: cost.padding(),
             notes: &loaded.notes,
             arrays,
         });
@@ -51,14 +46,7 @@ pub fn run(args: &Pack, output: &mut Output) -> Outcome {
         ("tensor", format!("{}, {element}", storage.shape())),
         ("encoding", encoding.to_string()),
         ("level sizes", join(storage.map().sizes(), ", ")),
-        (
-            "stored",
-            format!(
-                "{} ({} padding)",
-                grouped(cost.stored()),
-                grouped(cost.stored() - u128::from(cost.entries))
-            ),
-        ),
+        ("stored", format!("{} ({} padding)", grouped(cost.stored()), grouped(cost.padding()))),
         (
             "bytes",
             format!("{} ({parts}; dense is {})", grouped(cost.bytes()), bytes(cost.dense_bytes)),

@@ -9,41 +9,34 @@ use sparsescope::program::{self, Decision, Grid, RunLine, Snippet, Study, Surrou
 use sparsescope::words::{count, join, plain};
 use sparsescope::{Error, MemoryLimit, Result, io};
 
-use crate::args::{Check, Run, Source};
+use crate::args::{Check, ProgramFile, Run};
 use crate::input::{load, name_of, with_file};
 use crate::output::{Outcome, Output};
 
 pub fn check(args: &Check, output: &mut Output) -> Outcome {
     let (studies, mut notes) = args.source.studies(Snippet::default(), true)?;
     let decisions: Vec<Decision> = studies.iter().flat_map(Study::decisions).collect();
-    let lines = args.bufferized.then(|| {
-        join(
-            studies
-                .iter()
-                .map(|study| join(study.bufferized().into_iter().map(|line| line.text), "\n")),
-            "\n// -----\n",
-        )
-    });
+    let text = |study: &Study| join(study.bufferized().into_iter().map(|line| line.text), "\n");
+    let lines = args.bufferized.then(|| join(studies.iter().map(text), "\n// -----\n"));
     notes.extend(studies.iter().flat_map(Study::notes).map(Error::to_string));
     if output.json {
-        let decision = |it: &Decision| json!({ "line": it.line, "op": it.op, "inplace": it.flags(), "why": plain(&it.why()) });
-        return output.object(&json!({ "decisions": decisions.iter().map(decision).collect::<Vec<_>>(), "notes": notes, "bufferized": lines }));
+        let decision = |it: &Decision| {
+            let why = plain(&it.why());
+            json!({ "line": it.line, "op": it.op, "inplace": it.flags(), "why": why })
+        };
+        let decisions: Vec<_> = decisions.iter().map(decision).collect();
+        return output
+            .object(&json!({ "decisions": decisions, "notes": notes, "bufferized": lines }));
     }
     output.notes(&notes);
     if let Some(lines) = lines {
         return Ok(writeln!(output.stdout, "{lines}")?);
     }
-    let rows: Vec<[String; 4]> = decisions
-        .iter()
-        .map(|it| {
-            [
-                it.line.to_string(),
-                it.op.clone(),
-                it.badge().map_or("reads".to_owned(), |(words, _)| words),
-                plain(&it.why()),
-            ]
-        })
-        .collect();
+    let row = |it: &Decision| {
+        let what = it.badge().map_or("reads".to_owned(), |(words, _)| words);
+        [it.line.to_string(), it.op.clone(), what, plain(&it.why())]
+    };
+    let rows: Vec<[String; 4]> = decisions.iter().map(row).collect();
     let [a, b, c] =
         [0, 1, 2].map(|column| rows.iter().map(|row| row[column].len()).max().unwrap_or(0));
     Ok(rows.iter().try_for_each(|[line, op, what, why]| {
@@ -52,49 +45,8 @@ pub fn check(args: &Check, output: &mut Output) -> Outcome {
 }
 
 pub fn run(args: &Run, output: &mut Output) -> Outcome {
-    let function = args.function.as_ref().map(|name| format!("@{}", name.trim_start_matches('@')));
-    let bound = args.bind.as_ref().map(|name| format!("%{}", name.trim_start_matches('%')));
-    let choices = Snippet {
-        function: function.clone(),
-        inputs: args.inputs.iter().cloned().collect(),
-        bound: bound.clone(),
-        ..Snippet::default()
-    };
-    let (studies, mut notes) = args.source.studies(choices, false)?;
-    let wanted = function.as_deref().unwrap_or("@main");
-    let at = studies
-        .iter()
-        .position(|study| study.function() == Some(wanted))
-        .or(function.is_none().then_some(0));
-    let study = at
-        .and_then(|at| studies.into_iter().nth(at))
-        .ok_or_else(|| Error::new(format!("there is no function `{wanted}` with a body")))?;
-    if let Some(name) = bound.filter(|name| !study.shaped_arguments().contains(&&**name)) {
-        return Err(
-            Error::new(format!("the function has no tensor or memref argument `{name}`")).into()
-        );
-    }
-    let tensor = args
-        .tensor
-        .as_ref()
-        .map(|file| load(file, None, &Default::default(), MemoryLimit::default()))
-        .transpose()?;
-    let tensor = tensor.map(|loaded| Rc::new(loaded.tensor));
-    let (run, results) = program::Run::with_results(
-        Rc::new(study),
-        Surroundings { tensor, ..Surroundings::default() },
-        true,
-    );
-    run.fault.clone().map_or(Ok(()), |fault| Err(fault.within(&name_of(&args.source.file))))?;
-    if let Some((name, _)) =
-        args.inputs.iter().find(|(name, _)| !run.inputs.iter().any(|input| input.name == *name))
-    {
-        return Err(Error::new(format!(
-            "the function has no scalar argument or `?` size `{name}`"
-        ))
-        .into());
-    }
-
+    let (study, mut notes) = chosen_study(args)?;
+    let (run, results) = execute(args, study)?;
     notes.extend(run.study.notes().chain(&run.warnings).map(Error::to_string));
     if !run.inputs.is_empty() {
         notes.push(format!(
@@ -107,7 +59,10 @@ pub fn run(args: &Run, output: &mut Output) -> Outcome {
         .map(|step| plain(&run.step(step).sentence))
         .collect();
     if output.json {
-        let result = |grid: &Grid| json!({ "shape": grid.sizes, "data": grid.cells.iter().map(|cell| cell.number().map(Number)).collect::<Vec<_>>() });
+        let result = |grid: &Grid| {
+            let data: Vec<_> = grid.cells.iter().map(|cell| cell.number().map(Number)).collect();
+            json!({ "shape": grid.sizes, "data": data })
+        };
         return output.object(&json!({
             "results": results.iter().map(result).collect::<Vec<_>>(),
             "allocations": run.tally.allocations,
@@ -125,7 +80,49 @@ pub fn run(args: &Run, output: &mut Output) -> Outcome {
     Ok(writeln!(output.stdout, "{}", run.tally)?)
 }
 
-impl Source {
+/// The part of the file that has the function to run, and notes on the file as a whole.
+fn chosen_study(args: &Run) -> Result<(Study, Vec<String>)> {
+    let function = args.function.as_ref().map(|name| format!("@{}", name.trim_start_matches('@')));
+    let bound = args.bind.as_ref().map(|name| format!("%{}", name.trim_start_matches('%')));
+    let choices = Snippet {
+        function: function.clone(),
+        inputs: args.inputs.iter().cloned().collect(),
+        bound: bound.clone(),
+        ..Snippet::default()
+    };
+    let (studies, notes) = args.source.studies(choices, false)?;
+    let wanted = function.as_deref().unwrap_or("@main");
+    let named = studies.iter().position(|study| study.function() == Some(wanted));
+    let at = named.or(function.is_none().then_some(0));
+    let Some(study) = at.and_then(|at| studies.into_iter().nth(at)) else {
+        return Err(Error::new(format!("there is no function `{wanted}` with a body")));
+    };
+    if let Some(name) = bound.filter(|name| !study.shaped_arguments().contains(&name.as_str())) {
+        return Err(Error::new(format!("the function has no tensor or memref argument `{name}`")));
+    }
+    Ok((study, notes))
+}
+
+/// A run that did not fault and used every `--set`, and what it returned.
+fn execute(args: &Run, study: Study) -> Result<(program::Run, Vec<Grid>)> {
+    let mut surroundings = Surroundings::default();
+    if let Some(file) = &args.tensor {
+        let loaded = load(file, None, &io::Reading::default(), MemoryLimit::default())?;
+        surroundings.tensor = Some(Rc::new(loaded.tensor));
+    }
+    let (run, results) = program::Run::with_results(Rc::new(study), surroundings, true);
+    if let Some(fault) = &run.fault {
+        return Err(fault.clone().within(&name_of(&args.source.file)));
+    }
+    let is_used = |name: &String| run.inputs.iter().any(|input| input.name == *name);
+    if let Some((name, _)) = args.inputs.iter().find(|(name, _)| !is_used(name)) {
+        let message = format!("the function has no scalar argument or `?` size `{name}`");
+        return Err(Error::new(message));
+    }
+    Ok((run, results))
+}
+
+impl ProgramFile {
     /// Each part that was asked for, verified, and notes on the file as a whole.
     fn studies(&self, choices: Snippet, annotations: bool) -> Result<(Vec<Study>, Vec<String>)> {
         with_file(&self.file, |mut file| {

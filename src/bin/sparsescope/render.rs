@@ -22,12 +22,14 @@ pub fn run(args: &Render, output: &mut Output) -> Outcome {
     }
     let view = &mut document.view;
     args.walk.apply(document.encoding.rank(), &mut view.plan, &mut view.naming)?;
-    *view.step_mut() = args.step.map(|step| step as usize - 1).or(*view.step_mut());
-    view.panels = args.panels.as_deref().map_or(Ok(view.panels.clone()), Panel::list)?;
-    let svg = render(
-        &document,
-        Rendering { animate: args.animate, width: args.width, theme: args.theme },
-    )?;
+    if let Some(step) = args.step {
+        *view.step_mut() = Some(step as usize - 1);
+    }
+    if let Some(panels) = &args.panels {
+        view.panels = Panel::list(panels)?;
+    }
+    let rendering = Rendering { animate: args.animate, width: args.width, theme: args.theme };
+    let svg = render(&document, rendering)?;
     save(&args.output, output, |file| {
         file.write_all(svg.as_bytes()).map_err(|error| Error::new(error.to_string()))
     })?;
@@ -49,10 +51,9 @@ fn open(args: &Render) -> Result<Document> {
             sparsescope::program::Study::new(&document.snippet).map(|_| document)
         }
         _ => {
-            let tensor = args.walk.corner_of(
-                io::open(file, &args.source, &args.reading.reading(), MemoryLimit::default())?
-                    .tensor,
-            )?;
+            let reading = args.choices.reading();
+            let loaded = io::open(file, &args.source, &reading, MemoryLimit::default())?;
+            let tensor = args.walk.corner_of(loaded.tensor)?;
             document.edited(Edit::Source(Source::held(args.source.clone(), Vec::new(), tensor)))
         }
     })

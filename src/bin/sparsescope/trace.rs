@@ -8,13 +8,13 @@ use sparsescope::walk::{Naming, Plan, Step, Walk, corner_of, fits_tensor};
 use sparsescope::words::join;
 use sparsescope::{Error, Result, Shape, Tensor};
 
-use crate::args::{Trace, Walked};
+use crate::args::{Trace, WalkChoices};
 use crate::output::{Outcome, Output};
 
 pub fn run(args: &Trace, output: &mut Output) -> Outcome {
     let (loaded, encoding, element) = args.stored.load()?;
-    let (tensor, mut plan, mut naming) =
-        (args.walk.corner_of(loaded.tensor)?, Plan::default(), Naming::default());
+    let tensor = args.walk.corner_of(loaded.tensor)?;
+    let (mut plan, mut naming) = (Plan::default(), Naming::default());
     args.walk.apply(encoding.rank(), &mut plan, &mut naming)?;
     let walk = Walk::record(&tensor, &encoding, element, &plan, naming).map_err(|mut error| {
         if !fits_tensor(&tensor) {
@@ -34,7 +34,12 @@ pub fn run(args: &Trace, output: &mut Output) -> Outcome {
                 .iter()
                 .map(|(name, value)| (name.clone(), Value::from(&**value)))
                 .collect();
-            json!({ "sentence": step.plain(), "phase": phase(index), "line": step.line, "variables": variables })
+            json!({
+                "sentence": step.plain(),
+                "phase": phase(index),
+                "line": step.line,
+                "variables": variables,
+            })
         };
         let steps: Vec<_> = walk.steps.iter().enumerate().map(step).collect();
         return output
@@ -56,7 +61,7 @@ pub fn run(args: &Trace, output: &mut Output) -> Outcome {
     Ok(())
 }
 
-impl Walked {
+impl WalkChoices {
     /// The tensor, or the corner of it that was asked for.
     pub fn corner_of(&self, tensor: Tensor) -> Result<Tensor> {
         let Some(corner) = &self.corner else { return Ok(tensor) };
@@ -76,23 +81,18 @@ impl Walked {
 
     /// Changes what the flags name, and leaves the rest.
     pub fn apply(&self, rank: usize, plan: &mut Plan, naming: &mut Naming) -> Result<()> {
-        let target = self.to.as_deref().map(|text| Spelling::parse(text, Some(rank))).transpose();
+        if let Some(text) = &self.to {
+            let target = Spelling::parse(text, Some(rank)).map_err(|error| error.within("--to"))?;
+            plan.target = Some(target.encoding);
+        }
         let slice =
             self.slice.or(self.row.map(|row| (0, row))).or(self.column.map(|column| (1, column)));
-        *plan = Plan {
-            kind: self.walk.unwrap_or(plan.kind),
-            cell: self.cell.clone().or(plan.cell.take()),
-            value: self.value.or(plan.value),
-            slice: slice.or(plan.slice),
-            target: target
-                .map_err(|error| error.within("--to"))?
-                .map(|it| it.encoding)
-                .or(plan.target.take()),
-        };
-        *naming = Naming {
-            names: self.names.unwrap_or(naming.names),
-            from_one: self.from_one || naming.from_one,
-        };
+        plan.slice = slice.or(plan.slice);
+        plan.kind = self.walk.unwrap_or(plan.kind);
+        plan.cell = self.cell.clone().or(plan.cell.take());
+        plan.value = self.value.or(plan.value);
+        naming.names = self.names.unwrap_or(naming.names);
+        naming.from_one |= self.from_one;
         Ok(())
     }
 }
