@@ -48,7 +48,10 @@ impl Storage {
         let map = LevelMap::new(target, self.shape())?;
         let last = map.depth() - 1;
         let detour = match (0..=last).find(|level| map.kind(*level).has_coordinates()) {
-            None => return self.place_dense(map, limit, observer),
+            None => match self.place_dense(map, limit, observer)? {
+                Some(target) => return Ok(target),
+                None => Detour::Order,
+            },
             Some(level) if level < last || map.kind(last) != LevelKind::Compressed => {
                 Detour::Level(level)
             }
@@ -168,17 +171,19 @@ impl Storage {
         flush(&mut cells, &mut moves, observer);
     }
 
+    /// Adds each value into its slot, unless a running sum does not fit. The total still may, which
+    /// the coordinate list finds out.
     fn place_dense(
         &self,
         map: LevelMap,
         limit: MemoryLimit,
         observer: &mut impl Observer,
-    ) -> Result<Self> {
+    ) -> Result<Option<Self>> {
         let cost = Cost::new(&map, self.element(), &vec![0; map.depth()], 0);
         cost.admit(limit, 0)?;
         let mut target = Self::empty(map, self.element());
         target.pad_values(cost.stored() as u64, observer);
-        let mut outcome = Ok(());
+        let mut fits = true;
         self.for_each(observer, |cell, from, observer| {
             let slot = dense_position(&target.map, cell) as usize;
             let mut value = self.values.get(from);
@@ -186,13 +191,13 @@ impl Storage {
                 let terms = [target.values.get(slot), value].into_iter();
                 match sum_duplicates(self.element(), || cell.to_vec(), terms) {
                     Ok(sum) => value = sum,
-                    Err(error) => outcome = Err(error),
+                    Err(_) => fits = false,
                 }
             }
             target.values.set(slot, value);
             observer.see(|| Event::Stored { slot: slot as u64, value });
         });
-        outcome.map(|()| target)
+        Ok(fits.then_some(target))
     }
 }
 

@@ -4,7 +4,8 @@ use proptest::prelude::*;
 use sparsescope::storage::Array;
 use sparsescope::tensor::Random;
 use sparsescope::{
-    CoordinateList, Encoding, Entry, Inserter, MemoryLimit, Scalar, Shape, Storage, Tensor,
+    CoordinateList, ElementType, Encoding, Entry, Inserter, MemoryLimit, Scalar, Shape, Storage,
+    Tensor,
 };
 
 use crate::random::{Case, arrays, case, nonzeros, seeded};
@@ -127,4 +128,16 @@ fn many_entries_are_stored_like_few() {
         assert!(nonzeros(&storage.to_tensor(&mut ())) == nonzeros(&tensor), "{format}");
         assert!(inserted(&storage, None) == Ok(storage), "{format}");
     }
+}
+
+#[test]
+fn only_the_total_of_duplicates_has_to_fit_a_dense_target() {
+    let to_dense = |values: [i64; 3]| {
+        let entries = values.map(|value| Entry::new([0, 0], value));
+        let tensor = Tensor::new(Shape::new([1, 1])?, entries)?;
+        let list = CoordinateList::new(&tensor, &"coo".parse()?, ElementType::I8, LIMIT, &mut ())?;
+        list.into_storage()?.convert(&"dense".parse()?, LIMIT, &mut ())
+    };
+    assert_eq!(to_dense([100, 100, -100]).unwrap().values().get(0), Scalar::Int(100));
+    assert!(to_dense([100, 100, 100]).unwrap_err().message.contains("add up to 300"));
 }
