@@ -28,11 +28,11 @@ COVERAGE = [
 def build() -> Path:
     """Naming the target keeps the flags away from build scripts."""
     host = subprocess.check_output(["rustc", "--print", "host-tuple"], text=True).strip()
-    command = ["cargo", "build", "--target", host, "--target-dir", "target"]
+    command = ["cargo", "build", "--examples", "--target", host, "--target-dir", "target"]
     subprocess.run(
         command, cwd=HERE, env=os.environ | {"RUSTFLAGS": " ".join(COVERAGE)}, check=True
     )
-    return HERE / "target" / host / "debug" / "sparsescope-fuzz"
+    return HERE / "target" / host / "debug" / "examples" / "harness"
 
 
 def cpu_seconds() -> float:
