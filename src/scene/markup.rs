@@ -13,8 +13,10 @@ pub struct Markup {
     pub tag: &'static str,
     /// Names and values. No value holds a user's text.
     pub attributes: Vec<(&'static str, String)>,
-    /// The element's content.
-    pub inner: String,
+    /// The elements inside it.
+    pub children: Vec<Self>,
+    /// The text inside it, which is not escaped yet.
+    pub text: String,
 }
 
 /// A length, to a tenth of a pixel. It is spelt much faster than a float.
@@ -133,11 +135,11 @@ impl Markup {
         let spell =
             |length: f32| if length == 0.0 { String::new() } else { Px(length).to_string() };
         let attributes = lengths.iter().map(|(name, length)| (*name, spell(*length))).collect();
-        Self { tag, attributes, inner: String::new() }
+        Self { tag, attributes, children: Vec::new(), text: String::new() }
     }
 
-    fn text(x: f32, y: f32, inner: String) -> Self {
-        Self { inner, ..Self::new("text", &[("x", x), ("y", y)]) }
+    fn text(x: f32, y: f32, text: String) -> Self {
+        Self { text, ..Self::new("text", &[("x", x), ("y", y)]) }
     }
 
     fn path(d: String) -> Self {
@@ -147,7 +149,7 @@ impl Markup {
     /// The element grouped with its text, if it has one.
     fn with(self, text: Option<Self>) -> Self {
         match text {
-            Some(text) => Self { inner: format!("{self}{text}"), ..Self::new("g", &[]) },
+            Some(text) => Self { children: vec![self, text], ..Self::new("g", &[]) },
             None => self,
         }
     }
@@ -168,7 +170,7 @@ impl Text {
     fn spell(&self, room: usize) -> String {
         match self {
             Self::None => String::new(),
-            Self::Words(words) => escape(words),
+            Self::Words(words) => words.clone(),
             Self::Whole(whole) => whole.to_string(),
             Self::Value(value, element) => element.shortest(*value).brief(room),
         }
@@ -182,14 +184,25 @@ impl fmt::Display for Markup {
             write!(f, r#" {name}="{value}""#)?;
         }
         f.write_char('>')?;
-        write!(f, "{}</{}>", self.inner, self.tag)
+        self.children.iter().try_for_each(|child| child.fmt(f))?;
+        write!(f, "{}</{}>", escape(&self.text), self.tag)
     }
 }
 
 /// Text as HTML or XML, which has no place for control codes.
 pub fn escape(text: &str) -> String {
-    let text = text.replace(|c: char| c.is_control() || c == '\u{fffe}' || c == '\u{ffff}', " ");
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+    let mut escaped = String::new();
+    for character in text.chars() {
+        match character {
+            '&' => escaped += "&amp;",
+            '<' => escaped += "&lt;",
+            '>' => escaped += "&gt;",
+            '"' => escaped += "&quot;",
+            '\0'..' ' | '\u{7f}'..='\u{9f}' | '\u{fffe}' | '\u{ffff}' => escaped.push(' '),
+            _ => escaped.push(character),
+        }
+    }
+    escaped
 }
 
 /// A subject's name for scripts and tests, such as `positions[1]/3`.

@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::{Chunk, ChunkWriter, ElementType, Scalar, Shape};
 use crate::error::{Error, Result};
 use crate::limits::MemoryLimit;
+use crate::parallel;
 
 /// One listed value and the cell that it is in.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -89,7 +90,7 @@ impl Tensor {
 
     /// The number of entries whose value is zero.
     pub fn explicit_zeros(&self) -> usize {
-        self.chunks.iter().map(|chunk| chunk.values.zeros()).sum()
+        parallel::map(self.chunks.iter().collect(), |chunk| chunk.values.zeros()).iter().sum()
     }
 
     /// Whether the cells are listed once each, by rows or by columns. It takes only a scan.
@@ -110,7 +111,8 @@ impl Tensor {
                 dims.iter().map(|dim| chunk.columns[*dim].get(at as u64)).collect()
             };
             self.chunks.array_windows().all(|[a, b]| key(a, a.len() - 1) < key(b, 0))
-                && self.chunks.iter().all(|chunk| chunk.ascends(dims))
+                && !parallel::map(self.chunks.iter().collect(), |chunk| chunk.ascends(dims))
+                    .contains(&false)
         })
     }
 

@@ -22,7 +22,7 @@ use super::state::{Action, Role, Session};
 use super::widgets::alert;
 use crate::session::Tab;
 
-/// How long after the first screen the other tabs are fetched.
+/// How long the page has to rest before the other tabs are fetched, which would slow a load.
 const IDLE_MS: u32 = 3000;
 
 /// The whole page.
@@ -33,6 +33,7 @@ pub struct App {
     hosted: &'static str,
     on_hosted: Callback<&'static str>,
     shows_keys: bool,
+    idle: Option<Timeout>,
     _listeners: Vec<EventListener>,
 }
 
@@ -45,12 +46,12 @@ impl Component for App {
 
     fn create(context: &Context<Self>) -> Self {
         let send = context.link().callback(Message);
-        Timeout::new(IDLE_MS, || prefetch(false)).forget();
         Self {
             page: Page::new(send.clone()),
             hosted: "busy",
             on_hosted: send.reform(Action::Hosted),
             shows_keys: false,
+            idle: None,
             _listeners: listen(&send),
             send,
         }
@@ -132,6 +133,7 @@ impl Component for App {
     }
 
     fn rendered(&mut self, _: &Context<Self>, _: bool) {
+        self.idle = Some(Timeout::new(IDLE_MS, || prefetch(false)));
         if self.page.state.document().view.presenting {
             prefetch(true);
         }

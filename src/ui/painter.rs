@@ -2,6 +2,9 @@
 //!
 //! A shape that stays keeps its element, and the style sheet's transitions move it.
 
+use std::fmt::Write;
+use std::mem::discriminant;
+
 use wasm_bindgen::UnwrapThrowExt;
 use web_sys::Element;
 
@@ -49,7 +52,8 @@ impl Painter {
         if fresh.is_empty() {
             return;
         }
-        let text: String = fresh.iter().map(|(.., markup)| markup.to_string()).collect();
+        let mut text = String::new();
+        fresh.iter().for_each(|(.., markup)| _ = write!(text, "{markup}"));
         match self.painted.last() {
             Some(last) => last.element.insert_adjacent_html("afterend", &text),
             None => parent.insert_adjacent_html("afterbegin", &text),
@@ -77,21 +81,35 @@ impl Painted {
             return Some(self);
         }
         let markup = shape.markup(lit);
-        if markup.tag != self.markup.tag {
+        if markup.tag != self.markup.tag
+            || discriminant(&shape.form) != discriminant(&self.shape.form)
+        {
             self.element.remove();
             return None;
         }
-        for (new, old) in markup.attributes.iter().zip(&self.markup.attributes) {
-            match new {
-                _ if new == old => Ok(()),
-                (name, value) if value.is_empty() => self.element.remove_attribute(name),
-                (name, value) => self.element.set_attribute(name, value),
-            }
-            .unwrap_throw();
-        }
-        if markup.inner != self.markup.inner {
-            self.element.set_inner_html(&markup.inner);
-        }
+        change(&self.element, &self.markup, &markup);
         Some(Self { shape: shape.clone(), lit, markup, element: self.element })
+    }
+}
+
+/// Elements of one form and tag have the same attributes and children, in the same order.
+fn change(element: &Element, old: &Markup, new: &Markup) {
+    for (old, new) in old.attributes.iter().zip(&new.attributes) {
+        match new {
+            _ if new == old => Ok(()),
+            (name, value) if value.is_empty() => element.remove_attribute(name),
+            (name, value) => element.set_attribute(name, value),
+        }
+        .unwrap_throw();
+    }
+    if new.text != old.text {
+        element.set_text_content(Some(&new.text));
+    }
+    if new.children != old.children {
+        let children =
+            std::iter::successors(element.first_element_child(), Element::next_element_sibling);
+        for ((old, new), child) in old.children.iter().zip(&new.children).zip(children) {
+            change(&child, old, new);
+        }
     }
 }
