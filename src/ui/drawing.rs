@@ -2,13 +2,16 @@
 
 use std::rc::Rc;
 
+use gloo_timers::callback::Timeout;
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, ResizeObserver};
 use yew::prelude::*;
 
 use super::painter::Painter;
+use super::scrolling::{once_painted, scroll_page_to};
+use super::timeline::is_scrubbing;
 use super::widgets::capture;
-use super::with;
+use super::{REST, with};
 use crate::scene::{Lit, Look, Scene, Shape};
 use crate::walk::Subject;
 
@@ -30,6 +33,9 @@ pub struct Props {
     /// Whether the page scrolls to what is lit, if the drawing is only partly on screen.
     #[prop_or_default]
     pub leads: bool,
+    /// Whether, while the timeline is dragged, it scrolls to what is lit only when the drag rests.
+    #[prop_or_default]
+    pub lags: bool,
     /// For as long as this stays the same, the drawing never gets shorter, so nothing below jumps.
     #[prop_or_default]
     pub steady_for: Option<usize>,
@@ -46,6 +52,7 @@ const SCROLLING_MARGIN: f32 = 250.0;
 pub enum Message {
     Resized,
     Scrolled,
+    Rested,
     Point(Option<MouseEvent>),
     Click(MouseEvent),
     Key(KeyboardEvent),
@@ -71,6 +78,7 @@ pub struct Drawing {
     grabbed: Option<Subject>,
     /// Whether to scroll to what is lit.
     reveal: bool,
+    rest: Option<Timeout>,
     observer: Option<(ResizeObserver, Closure<dyn Fn()>)>,
 }
 
@@ -114,6 +122,10 @@ impl Component for Drawing {
                     self.scroll = scroll;
                     self.paint(props, SCROLLING_MARGIN);
                 }
+            }
+            Message::Rested => {
+                self.show_lit(props, frame);
+                self.paint(props, MARGIN);
             }
             Message::Point(event) => self.point(props, event.and_then(|event| self.target(&event))),
             Message::Click(event) => {
@@ -199,25 +211,16 @@ impl Component for Drawing {
             self.observer = Some((observer, closure));
             return;
         }
-        let lit = &context.props().lit;
+        let props = context.props();
         if std::mem::take(&mut self.reveal) {
-            self.scroll = self.scroll.min(self.scene.width - self.room()).max(0.0);
-            let is_lit = |(_, subject): &(&Shape, Subject)| lit.contains(subject);
-            let lowest = self
-                .scene
-                .targets()
-                .filter(is_lit)
-                .map(|(shape, _)| (shape.y, shape.x))
-                .reduce(|a, b| if b > a { b } else { a });
-            if let Some((y, x)) = lowest {
-                self.scroll_to(&frame, x);
-                if context.props().leads && self.pointed.is_none() {
-                    let part = f64::from(y / self.scene.height);
-                    once_painted(move || scroll_page_to(&frame, part));
-                }
+            if props.lags && is_scrubbing(&frame) {
+                let rested = context.link().callback(|()| Message::Rested);
+                self.rest = Some(Timeout::new(REST, move || rested.emit(())));
+            } else {
+                self.show_lit(props, frame);
             }
         }
-        self.paint(context.props(), MARGIN);
+        self.paint(props, MARGIN);
     }
 
     fn destroy(&mut self, _: &Context<Self>) {
@@ -245,6 +248,25 @@ impl Drawing {
             let is_lit = |shape: &Shape| shape.subject.is_some_and(|it| props.lit.contains(&it));
             painter
                 .paint(&layer, shapes.iter().filter(belongs).map(|shape| (shape, is_lit(shape))));
+        }
+    }
+
+    /// Scrolls to the lowest shape that is lit.
+    fn show_lit(&mut self, props: &Props, frame: Element) {
+        self.scroll = self.scroll.min(self.scene.width - self.room()).max(0.0);
+        let is_lit = |(_, subject): &(&Shape, Subject)| props.lit.contains(subject);
+        let lowest = self
+            .scene
+            .targets()
+            .filter(is_lit)
+            .map(|(shape, _)| (shape.y, shape.x))
+            .reduce(|a, b| if b > a { b } else { a });
+        if let Some((y, x)) = lowest {
+            self.scroll_to(&frame, x);
+            if props.leads && self.pointed.is_none() {
+                let part = f64::from(y / self.scene.height);
+                once_painted(move || scroll_page_to(&frame, part));
+            }
         }
     }
 
@@ -296,22 +318,5 @@ impl Drawing {
             self.paint(props, MARGIN);
         }
         self.point(props, self.cursor);
-    }
-}
-
-/// Scrolling makes the browser lay the page out, so it waits until every drawing has its shapes.
-fn once_painted(scroll: impl FnOnce() + 'static) {
-    yew::platform::spawn_local(async { scroll() });
-}
-
-/// Shows what is this `part` of the way down a drawing, which may be zoomed.
-fn scroll_page_to(frame: &Element, part: f64) {
-    /// The room for a box, and for the timeline that covers the bottom of the page.
-    const MARGINS: [f64; 2] = [40.0, 160.0];
-    let (drawing, page) = (frame.get_bounding_client_rect(), gloo_utils::document_element());
-    let (y, lowest) =
-        (drawing.top() + part * drawing.height(), f64::from(page.client_height()) - MARGINS[1]);
-    if drawing.top() < lowest && drawing.bottom() > MARGINS[0] {
-        page.scroll_by_with_x_and_y(0.0, y - y.min(lowest).max(MARGINS[0]));
     }
 }

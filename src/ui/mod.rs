@@ -16,6 +16,7 @@ mod painter;
 mod present;
 mod ranking;
 mod remote;
+mod scrolling;
 mod share;
 mod shortcuts;
 mod slices;
@@ -33,6 +34,9 @@ use std::rc::Rc;
 pub use app::App;
 pub use guest::{BasicFigure, Mounted, StorageFigure, Studio};
 pub use remote::serve;
+
+/// How long the picture has to stay the same before what can wait follows it, in milliseconds.
+const REST: u32 = 120;
 
 /// A shared value that equals only itself, so that props are compared without reading it.
 #[derive(Debug, Default)]

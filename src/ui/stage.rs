@@ -104,7 +104,7 @@ pub fn Stage<const FULL: bool>(Props { session, walk, stale, refusal }: &Props) 
     let drawing = |label: &'static str, layout: Callback<f32, Scene>| {
         html! {
             <div class={classes!(stale.then_some("stale"))}>
-                <Drawing {label} {layout} steady_for={walk.as_ref().map(Same::id).filter(|_| session.role != Role::Page)} leads={label == "Arrays" && session.role == Role::Page && view.step.is_some() && pointed.is_none()} lit={Rc::clone(&lit)} on_point={&on_point} on_pick={&on_pick} />
+                <Drawing {label} {layout} lags={label == "Levels"} steady_for={walk.as_ref().map(Same::id).filter(|_| session.role != Role::Page)} leads={label == "Arrays" && session.role == Role::Page && view.step.is_some() && pointed.is_none()} lit={Rc::clone(&lit)} on_point={&on_point} on_pick={&on_pick} />
             </div>
         }
     };

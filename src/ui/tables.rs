@@ -5,7 +5,7 @@ use web_sys::Element;
 use yew::prelude::*;
 
 use super::stage::Moment;
-use super::{Same, with};
+use super::{REST, Same, with};
 use crate::scene::{Frame, escape};
 use crate::session::Source;
 use crate::storage::Array;
@@ -14,9 +14,6 @@ use crate::words::join;
 
 /// The most slots of an array that are read out.
 const LONGEST: usize = 64;
-
-/// How long the picture has to rest before its table follows, in milliseconds.
-const REST: u32 = 150;
 
 #[derive(Clone, PartialEq)]
 pub enum Table {

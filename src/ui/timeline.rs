@@ -172,6 +172,11 @@ pub fn Timeline(props: &Props) -> Html {
     }
 }
 
+/// Whether the timeline that belongs to an element is being dragged.
+pub fn is_scrubbing(element: &web_sys::Element) -> bool {
+    matches!(element.closest("[data-pace=scrubbing]"), Ok(Some(_)))
+}
+
 /// Tells the page around a figure of its step. The event leaves the shadow root.
 fn announce(root: &NodeRef, step: usize, last: usize, sentence: &str) -> Option<bool> {
     let init = CustomEventInit::new();

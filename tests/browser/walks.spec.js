@@ -1,4 +1,4 @@
-import { expect, test } from "./fixtures.js";
+import { expect, scattered, test } from "./fixtures.js";
 
 test("buttons and keys step both ways", async ({ app }) => {
   await app.slider.press("Home");
@@ -43,6 +43,16 @@ test("names and the first coordinate change sentences and code", async ({ app, p
   await app.pick("First coordinate", "Count from 1");
   await expect(app.narration).toContainText("Entry (4, 5) stores its value 7 in data[6]");
   await expect(page.locator(".code")).toContainText("indptr[1].push");
+});
+
+test("the tree catches up with a drag that rests", async ({ app, page }) => {
+  await app.upload("wide.mtx", scattered(32, 300));
+  await expect(app.stored).toHaveAttribute("data-value", "300");
+  const { x, y, width } = await app.slider.boundingBox();
+  await page.mouse.move(x + 0.3 * width, y + 12);
+  await page.mouse.down();
+  await page.mouse.move(x + 0.8 * width, y + 12, { steps: 6 });
+  await expect(app.drawing("Levels").locator(".disc.lit").first()).toBeAttached();
 });
 
 test("a value travels to its new slot", async ({ app, page }) => {
