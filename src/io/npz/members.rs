@@ -1,14 +1,15 @@
 //! The arrays in an `.npz`, each read in pieces that can become the chunks of a tensor as they are.
 
-use std::io::Read;
+use std::io::{Cursor, Read};
 
-use zip::ZipArchive;
+use zip::{CompressionMethod, ZipArchive, ZipWriter};
 
 use crate::error::{Result, refuse};
 use crate::io::archive::broken;
 use crate::io::npy::Header;
 use crate::io::{File, unreadable};
 use crate::limits::MemoryLimit;
+use crate::parallel;
 use crate::tensor::{Chunk, Column, Scalar, Values};
 
 /// An array of `len` numbers. Each piece but the last has [`Chunk::FULL`] of them.
@@ -44,11 +45,13 @@ pub struct Members<'a, 'f> {
     limit: MemoryLimit,
     /// The memory that the arrays read so far take.
     unpacked: u128,
+    /// An array of indices that has been read already, and its name.
+    ahead: Option<(&'static str, Member<Column>)>,
 }
 
 impl<'a, 'f> Members<'a, 'f> {
     pub fn new(archive: &'a mut ZipArchive<&'f mut dyn File>, limit: MemoryLimit) -> Self {
-        Self { archive, limit, unpacked: 0 }
+        Self { archive, limit, unpacked: 0, ahead: None }
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -83,12 +86,42 @@ impl<'a, 'f> Members<'a, 'f> {
         Ok(bytes.into_iter().filter(|byte| *byte != 0).map(char::from).collect())
     }
 
+    /// The values. Inflating takes most of the time, so another core does the indices meanwhile.
+    pub fn data(&mut self) -> Result<Member<Values>> {
+        let Some((name, copy)) = self.copy_of_indices() else { return self.values("data") };
+        self.open(name)?;
+        let (limit, mut indices) = (self.limit, None);
+        let read = || {
+            let mut file = Cursor::new(&copy);
+            let mut archive = ZipArchive::new(&mut file as &mut dyn File).map_err(broken)?;
+            Members::new(&mut archive, limit).indices(name)
+        };
+        let data = parallel::overlap(|| indices = Some(read()), || self.values("data"))?;
+        self.ahead = indices.transpose()?.map(|indices| (name, indices));
+        Ok(data)
+    }
+
+    /// An archive of only the first array of indices, if that is worth inflating apart.
+    fn copy_of_indices(&mut self) -> Option<(&'static str, Vec<u8>)> {
+        let name = ["indices", "coords", "col"].into_iter().find(|name| self.has(name))?;
+        let member = self.archive.by_name(&format!("{name}.npy")).ok()?;
+        let is_worth = member.compression() != CompressionMethod::Stored
+            && member.compressed_size() < self.limit.0 / 4
+            && parallel::threads() > 1;
+        let mut copy = is_worth.then(|| ZipWriter::new(Cursor::new(Vec::new())))?;
+        copy.raw_copy_file(member).ok()?;
+        Some((name, copy.finish().ok()?.into_inner()))
+    }
+
     pub fn values(&mut self, name: &str) -> Result<Member<Values>> {
         self.read(name, |values| values)
     }
 
     /// What is not an index becomes one that is outside every shape.
     pub fn indices(&mut self, name: &str) -> Result<Member<Column>> {
+        if let Some((_, indices)) = self.ahead.take_if(|(own, _)| *own == name) {
+            return Ok(indices);
+        }
         self.read(name, |numbers| {
             if !numbers.element().is_integer() {
                 let index =

@@ -26,7 +26,7 @@ pub(super) fn read(archive: &mut ZipArchive<&mut dyn File>, limit: MemoryLimit) 
     {
         refuse!("the `fill_value` is not 0, and absent cells can only be zeros");
     }
-    let data = members.values("data")?;
+    let data = members.data()?;
     let element = data.header.numbers()?.element().unwrap_or(ElementType::F64);
     let arrays = Arrays { members, shape: &shape, element, data };
     let tensor = match (&*format, &shape[..]) {
