@@ -148,6 +148,13 @@ fn sample_programs() -> Vec<Vec<u8>> {
     recorded(&files, "program").into_iter().chain(examples.cycle().take(300)).collect()
 }
 
+#[test]
+fn broken_ops_inside_one_another_are_not_tried_for_ever() {
+    let text = "a.b {\n c.d ( ) ]\n".repeat(60) + "%) =";
+    let error = run(&Snippet::new(&*text), Budget::PAGE).err().unwrap();
+    assert!(error.line().is_some(), "{error}");
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: seeded().cases * 40, ..seeded() })]
 

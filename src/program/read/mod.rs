@@ -48,6 +48,9 @@ pub(crate) struct Reader<'a> {
     shroud: Option<OpId>,
     /// Whether the op being read has a form that is valid but beyond us.
     gave_up: bool,
+    /// How many more statements may be read. One that fails is read again as an unknown op, with
+    /// all that is inside it, so without a bound the time would double with each level of nesting.
+    tries: usize,
     /// An offset and its line, from which later lines are counted.
     counted: (usize, u64),
 }
@@ -228,6 +231,13 @@ impl<'a> Reader<'a> {
         }
         self.id = self.program.ops.len();
         require!(self, self.id < MAX_OPS, span, "a program is limited to {MAX_OPS} ops");
+        require!(
+            self,
+            self.tries > 0,
+            span,
+            "too many broken ops are nested here; check the brackets above"
+        );
+        self.tries -= 1;
         let (counted, line) = self.counted;
         self.counted = (start, line + count_lines(self.text(counted..start).as_bytes()));
         let (id, function, block) = (self.id, self.function, self.block);

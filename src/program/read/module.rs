@@ -25,6 +25,7 @@ impl Program {
             attributes: Attributes::default(),
             shroud: None,
             gave_up: false,
+            tries: 16 * crate::limits::MAX_OPS,
             counted: (part.bytes.start, part.line),
         };
         reader.module()?;
